@@ -4,13 +4,14 @@ add_subdirectory(pool)
 if(POOLSCOPE_BUILD_AGENT)
   poolscope_library(
     agent INSTALL
-    control/audit_log.cpp control/host_limits.cpp control/journal.cpp control/layered_pool.cpp
-    control/pool_actions.cpp control/pool_control.cpp control/pool_sharing.cpp control/journal_record.cpp
+    control/audit_log.cpp control/host_limits.cpp control/journal.cpp control/journal_lines.cpp
+    control/journal_record.cpp control/layered_pool.cpp control/line_reader.cpp
+    control/pool_actions.cpp control/pool_control.cpp control/pool_sharing.cpp
     server/access.cpp server/agent.cpp server/clients_file.cpp server/configuration.cpp
     server/connections.cpp server/endpoint.cpp server/host_callbacks.cpp server/journal_writer.cpp
-    server/listen_address.cpp server/presence.cpp server/process_hooks.cpp server/published_pool.cpp
-    server/reporter.cpp server/running_agent.cpp server/server.cpp server/strands.cpp
-    server/watcher.cpp
+    server/listen_address.cpp server/presence.cpp server/process_hooks.cpp
+    server/published_pool.cpp server/reporter.cpp server/running_agent.cpp server/server.cpp
+    server/strands.cpp server/watcher.cpp
     shared/file_feed.cpp shared/shared_layer.cpp shared/sharing.cpp
     telemetry/alarm_judge.cpp telemetry/past.cpp telemetry/pool_telemetry.cpp)
   target_link_libraries(

@@ -3,33 +3,12 @@
 #include <algorithm>
 
 namespace poolscope {
-namespace {
-
-bool is_minor(EntryKind kind) { return kind == EntryKind::refused || kind == EntryKind::code; }
-
-}  // namespace
 
 template <class Predicate>
 const LoggedEntry* AuditLog::newest(Predicate matches) const {
   const auto found =
       std::ranges::find_if(entries_.rbegin(), entries_.rend(), matches, &LoggedEntry::entry);
   return found == entries_.rend() ? nullptr : &*found;
-}
-
-void AuditLog::put(LoggedEntry logged) {
-  if (const auto* same = newest([&](const AuditEntry& e) { return e.id == logged.entry.id; })) {
-    entries_[same - entries_.data()] = std::move(logged);
-    return;
-  }
-  const EntryKind kind = logged.entry.kind;
-  const auto shares_quota = [kind](const LoggedEntry& other) {
-    return is_minor(kind) ? other.entry.kind == kind : !is_minor(other.entry.kind);
-  };
-  const auto used = static_cast<std::size_t>(std::ranges::count_if(entries_, shares_quota));
-  if (used >= (is_minor(kind) ? minor_quota : change_quota)) {
-    entries_.erase(std::ranges::find_if(entries_, shares_quota));
-  }
-  entries_.push_back(std::move(logged));
 }
 
 const LoggedEntry* AuditLog::latest() const {

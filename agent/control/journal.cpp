@@ -1,6 +1,5 @@
 #include "control/journal.hpp"
 
-#include <algorithm>
 #include <cerrno>
 #include <thread>
 
@@ -10,75 +9,14 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "control/journal_lines.hpp"
 #include "model/bad_input.hpp"
-#include "model/text.hpp"
 #include "wire/files.hpp"
 #include "wire/keys.hpp"
 
 namespace poolscope {
-namespace {
 
 using namespace std::chrono_literals;
-
-constexpr std::string_view header = "{\"format\":1}\n";
-constexpr std::size_t most_bytes = std::size_t{16} << 20U;
-/// Well above the lines that a full audit log leaves.
-constexpr std::ptrdiff_t compact_above_lines = 1024;
-
-struct Content {
-  JournalRecord record;
-  /// What is wrong with the file; empty if nothing is.
-  std::string damage;
-};
-
-Content parse(std::string_view bytes, const std::string& path) {
-  Content content;
-  for (int number = 1; !bytes.empty(); ++number) {
-    const std::size_t end = bytes.find('\n');
-    std::string_view line = trimmed(bytes.substr(0, end));
-    bytes.remove_prefix(end == std::string_view::npos ? bytes.size() : end + 1);
-    if (number == 1) {
-      line.remove_prefix(std::min(line.find('{'), line.size()));
-      if (line == trimmed(header)) continue;
-      if (line.starts_with("{\"format\":") && line.ends_with('}')) {
-        throw BadInput(fmt::format("{} has the format {}, which this version cannot read", path,
-                                   printable(line, 40)));
-      }
-      return {{}, "it does not start with its format, so nothing in it is in force"};
-    }
-    try {
-      if (!line.empty()) content.record.fold_in(JournalRecord::from_line(line));
-    } catch (const std::exception&) {
-      // An unfinished append was never confirmed. Any other line may have removed an override, so
-      // the rest cannot be trusted without it.
-      if (end == std::string_view::npos) {
-        content.damage = "its last record is unfinished; the ones before it still hold";
-        return content;
-      }
-      return {{}, fmt::format("line {} is unreadable, so nothing in it is in force", number)};
-    }
-  }
-  return content;
-}
-
-bool is_due_for_compaction(std::string_view bytes) {
-  return std::ranges::count(bytes, '\n') > compact_above_lines;
-}
-
-/// An entry to a line, since the JSON of a whole log would take megabytes of the host's heap.
-std::string compacted(const JournalRecord& all) {
-  std::string text(header);
-  text += JournalRecord{.overrides = all.overrides, .silence = all.silence, .shared = all.shared}
-              .to_line();
-  for (const LoggedEntry& logged : all.log.entries()) {
-    JournalRecord one;
-    one.log.put(logged);
-    text += one.to_line();
-  }
-  return text;
-}
-
-}  // namespace
 
 /// The journal, open and locked against its replicas.
 class Journal::LockedFile {
@@ -98,16 +36,16 @@ class Journal::LockedFile {
   ~LockedFile() { flock(file_.get(), LOCK_UN); }
 
   std::size_t size() const { return static_cast<std::size_t>(status_.st_size); }
-  std::string read() const { return read_all(file_, path_, most_bytes); }
 
   /// Whether it starts with our header and ends with a whole record, or is empty.
   bool is_appendable() const {
-    return size() == 0 || (bytes_at(0, header.size()) == header && bytes_at(size() - 1, 1) == "\n");
+    return size() == 0 || (bytes_at(0, journal_header.size()) == journal_header &&
+                           bytes_at(size() - 1, 1) == "\n");
   }
 
   void append(const std::string& line) const {
     try {
-      write_all(file_, path_, size() == 0 ? std::string(header) + line : line);
+      write_all(file_, path_, size() == 0 ? std::string(journal_header) + line : line);
     } catch (...) {
       if (ftruncate(file_.get(), status_.st_size) != 0) throw_errno("cannot write " + path_);
       throw;
@@ -142,27 +80,22 @@ class Journal::LockedFile {
   struct stat status_{};
 };
 
-/// Replaces the file by the fold of its records, keeping a damaged one under another name.
-JournalRecord Journal::rewrite(const LockedFile& /*held*/, const std::string& bytes) {
-  Content content = parse(bytes, path_);
-  if (!content.damage.empty()) {
-    const std::string aside = path_ + ".damaged-" + id_to_text(random_id());
-    write_file(aside, bytes);
-    damage_ =
-        fmt::format("{} was damaged: {}. It is set aside as {}", path_, content.damage, aside);
+void Journal::rewrite(const LockedFile& /*held*/) {
+  const std::string aside = path_ + ".damaged-" + id_to_text(random_id());
+  if (const std::string damage = compact_journal(path_, aside); !damage.empty()) {
+    damage_ = fmt::format("{} was damaged: {}. It is set aside as {}", path_, damage, aside);
   }
-  write_file(path_, compacted(content.record));
-  return std::move(content.record);
 }
 
 JournalRecord Journal::load() {
-  Content content;
+  JournalContent content;
   try {
-    content = parse(read_file(path_, most_bytes).value_or(""), path_);
+    content = read_journal(path_);
     // Read again under the lock: a replica may have been in the middle of an append.
     if (!content.damage.empty()) {
       const LockedFile file(path_);
-      return rewrite(file, file.read());
+      rewrite(file);
+      content = read_journal(path_);
     }
   } catch (const std::exception& error) {
     if (!content.damage.empty()) damage_ = path_ + " is damaged: " + content.damage;
@@ -176,7 +109,7 @@ void Journal::write_unwritten() {
     const LockedFile file(path_);
     if (!file.is_appendable()) {
       if (attempt > 0) throw BadInput("something else keeps writing to " + path_);
-      rewrite(file, file.read());
+      rewrite(file);
       continue;
     }
     file.append(unwritten_.to_line());
@@ -204,10 +137,9 @@ void Journal::settle() {
     // Without the lock, or every replica would wait for each other's flush.
     const Descriptor unlocked(open(path_.c_str(), O_RDONLY | O_CLOEXEC));
     if (!unlocked || fdatasync(unlocked.get()) != 0) throw_errno("cannot write " + path_);
-    if (!is_due_for_compaction(read_all(unlocked, path_, most_bytes))) return;
+    if (!is_due_for_compaction(path_)) return;
     const LockedFile file(path_);
-    const std::string bytes = file.read();
-    if (is_due_for_compaction(bytes)) rewrite(file, bytes);
+    if (is_due_for_compaction(path_)) rewrite(file);
   } catch (const std::exception& error) {
     failure_ = error.what();
   }

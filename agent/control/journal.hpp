@@ -32,7 +32,7 @@ class Journal {
  private:
   class LockedFile;
 
-  JournalRecord rewrite(const LockedFile& held, const std::string& bytes);
+  void rewrite(const LockedFile& held);
   void write_unwritten();
 
   std::string path_;

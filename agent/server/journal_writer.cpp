@@ -52,7 +52,9 @@ void JournalWriter::finish() {
 void JournalWriter::start_job() {
   if (std::exchange(busy_, true)) return;
   for (Waiter& waiter : waiters_) waiter.in_flight = true;
-  const bool settle = finishing_ || waiters_.empty();
+  // Changes that never pause must not keep the file from being compacted.
+  const bool settle = finishing_ || waiters_.empty() || ++appends_since_settling_ >= 512;
+  if (settle) appends_since_settling_ = 0;
   runtime_->chores.post(
       strand_, [self = shared_from_this(), record = std::exchange(waiting_, {}), settle] {
         Journal& journal = self->journal_;

@@ -50,6 +50,7 @@ class JournalWriter : public std::enable_shared_from_this<JournalWriter> {
   std::vector<Waiter> waiters_;
   std::vector<std::string> problems_;
   AgentTime last_store_{};
+  int appends_since_settling_ = 0;
   bool busy_ = false;
   bool settled_ = true;
   bool finishing_ = false;

@@ -37,10 +37,15 @@ std::string read_all(const Descriptor& file, const std::string& path, std::size_
   }
 }
 
+Descriptor open_to_read(const std::string& path) {
+  Descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC));
+  if (!file && errno != ENOENT && errno != ENOTDIR) throw_errno("cannot read " + path);
+  return file;
+}
+
 std::optional<std::string> read_file(const std::string& path, std::size_t max_bytes) {
-  const Descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC));
-  if (!file && (errno == ENOENT || errno == ENOTDIR)) return std::nullopt;
-  if (!file) throw_errno("cannot read " + path);
+  const Descriptor file = open_to_read(path);
+  if (!file) return std::nullopt;
   return read_all(file, path, max_bytes);
 }
 
@@ -67,12 +72,18 @@ void make_folders(const std::string& path) {
 }
 
 void write_file(const std::string& path, std::string_view bytes, IfExists if_exists) {
+  write_file_in_parts(path, [bytes](const WriteBytes& write) { write(bytes); }, if_exists);
+}
+
+void write_file_in_parts(const std::string& path,
+                         const std::function<void(const WriteBytes&)>& produce,
+                         IfExists if_exists) {
   make_folders(folder_of(path));
   const std::string draft = fmt::format("{}.{}.tmp", path, id_to_text(random_id()));
   const Descriptor file(open(draft.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600));
   if (!file) throw_errno("cannot write " + path);
   try {
-    write_all(file, path, bytes);
+    produce([&](std::string_view part) { write_all(file, path, part); });
     if (fdatasync(file.get()) != 0) throw_errno("cannot write " + path);
     const bool placed = if_exists == IfExists::replace
                             ? rename(draft.c_str(), path.c_str()) == 0

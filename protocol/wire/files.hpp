@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -32,6 +33,9 @@ class Descriptor {
 
 [[noreturn]] void throw_errno(const std::string& what);
 
+/// Empty if there is no such file.
+Descriptor open_to_read(const std::string& path);
+
 /// Empty if there is no such file. A file longer than `max_bytes` is an error.
 std::optional<std::string> read_file(const std::string& path, std::size_t max_bytes = 1 << 20);
 std::string read_all(const Descriptor& file, const std::string& path, std::size_t max_bytes);
@@ -48,6 +52,13 @@ enum class IfExists { replace, keep };
 /// Writes a file private to this user, so that readers and crashes see all of it or none.
 void write_file(const std::string& path, std::string_view bytes,
                 IfExists if_exists = IfExists::replace);
+
+using WriteBytes = std::function<void(std::string_view)>;
+
+/// The same, for content that `produce` makes a part at a time.
+void write_file_in_parts(const std::string& path,
+                         const std::function<void(const WriteBytes&)>& produce,
+                         IfExists if_exists = IfExists::replace);
 
 /// A name as one component of a path. Different names stay different.
 std::string file_name_for(std::string_view name);

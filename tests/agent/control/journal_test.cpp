@@ -1,7 +1,9 @@
 #include "control/journal.hpp"
 
 #include <algorithm>
+#include <array>
 #include <filesystem>
+#include <random>
 
 #include "support/matchers.hpp"
 #include "support/temp_home.hpp"
@@ -74,6 +76,34 @@ TEST_F(JournalFile, ReplicasLoseNothingOfEachOthersThroughCompaction) {
   EXPECT_EQ(stored(Setting::max), 1200);
   EXPECT_EQ(stored(Setting::capacity), 1200);
   EXPECT_LT(std::ranges::count(home.read("orders.jsonl"), '\n'), 1100);
+}
+
+TEST_F(JournalFile, CompactionKeepsExactlyWhatALoadWouldHold) {
+  std::mt19937 random(7);
+  Journal journal(path);
+  for (int line = 0; line < 1100; ++line) {
+    JournalRecord record = overriding(Setting::max, 1 + line, std::string(random() % 20'000, 'r'));
+    // Some replace an earlier entry, or bring back one that its quota had pushed out.
+    for (auto entries = random() % 4; entries > 0; --entries) {
+      const std::uint64_t id = 1 + random() % 1500;
+      const std::array kinds{EntryKind::set, EntryKind::undo, EntryKind::code, EntryKind::refused};
+      record.log.put({{.id = id, .kind = kinds.at(id % 4), .note = std::to_string(line)}});
+    }
+    ASSERT_TRUE(journal.append(record));
+  }
+  const JournalRecord before = Journal(path).load();
+  journal.settle();
+  EXPECT_EQ(before.log.entries().size(), 700);
+  EXPECT_EQ(std::ranges::count(home.read("orders.jsonl"), '\n'), 702);
+  EXPECT_EQ(Journal(path).load().to_line(), before.to_line());
+}
+
+TEST_F(JournalFile, ItOpensHoweverLongItHasGrown) {
+  const std::string line = overriding(Setting::max, 10, std::string(1000, 'r')).to_line();
+  std::string text = "\xEF\xBB\xBF{\"format\":1}\r\n\r\n";
+  while (text.size() < 17'000'000) text += line;
+  home.write("orders.jsonl", text + overriding(Setting::max, 20).to_line());
+  EXPECT_EQ(stored(Setting::max), 20);
 }
 
 TEST_F(JournalFile, WhatCouldNotBeWrittenGoesOutLater) {
