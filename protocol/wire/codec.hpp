@@ -15,6 +15,8 @@ inline constexpr std::uint32_t protocol_version = 1;
 
 inline constexpr std::size_t max_watcher_message_bytes = std::size_t{64} << 10U;
 inline constexpr std::size_t max_agent_message_bytes = std::size_t{32} << 20U;
+/// What ZMTP and CURVE add to a frame on the wire.
+inline constexpr std::size_t most_frame_overhead = 9 + 33;
 inline constexpr std::size_t max_reason_bytes = 1024;
 
 /// Both ends send something this often.

@@ -149,6 +149,16 @@ TEST_F(Ctl, AStoppedProcessIsNamedAndHidesNoOther) {
   EXPECT_THAT(listing.err, AllOf(HasSubstr("bank@"), HasSubstr("was not reached")));
 }
 
+TEST_F(Ctl, AWatcherThatWasHeldUpStillHearsTheGoodbye) {
+  const Process watch({program("poolscopectl"), "watch"});
+  ASSERT_NE(watch.await_line("orders"), "");
+  watch.signal(SIGSTOP);
+  shop->close_input();
+  ASSERT_EQ(shop->wait(), 0);
+  watch.signal(SIGCONT);
+  EXPECT_THAT(watch.await_line("ended:"), HasSubstr("the agent stopped"));
+}
+
 TEST_F(Ctl, UnusualNamesWorkAndUnusableOnesAreRefused) {
   const Words named{"POOLSCOPE_APP=商店 \"x\"", "POOLSCOPE_INSTANCE=.."};
   shop.emplace(named);

@@ -24,6 +24,7 @@ LocalSource::LocalSource(Reactor& reactor, std::shared_ptr<SocketContext> contex
 }
 
 void LocalSource::tick(SteadyTime now) {
+  for (const auto& [secret, found] : found_) found.channel->tick(now);
   Sightings sightings = look(now);
   // Before any is followed, since a new process may have taken a dead one's name.
   end_the_dead();

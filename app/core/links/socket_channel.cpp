@@ -3,6 +3,8 @@
 #include <cerrno>
 #include <future>
 
+#include <linux/tcp.h>
+#include <netinet/in.h>
 #include <sched.h>
 #include <sys/resource.h>
 #include <zmq.hpp>
@@ -15,17 +17,25 @@ namespace {
 
 using namespace std::chrono_literals;
 
-constexpr int explained_events =
+constexpr int most_queued_messages = 64;
+constexpr int watched_events =
     ZMQ_EVENT_CONNECTED | ZMQ_EVENT_CONNECT_RETRIED | ZMQ_EVENT_DISCONNECTED |
     ZMQ_EVENT_HANDSHAKE_SUCCEEDED | ZMQ_EVENT_HANDSHAKE_FAILED_NO_DETAIL |
     ZMQ_EVENT_HANDSHAKE_FAILED_PROTOCOL | ZMQ_EVENT_HANDSHAKE_FAILED_AUTH;
 
-/// A remote agent takes four descriptors, so the usual soft limit would stop at 250 of them.
+/// An agent takes four descriptors, so the usual soft limit would stop at 250 of them.
 void raise_descriptor_limit() {
   rlimit limit{};
   if (getrlimit(RLIMIT_NOFILE, &limit) != 0) return;
   limit.rlim_cur = std::max(limit.rlim_cur, std::min<rlim_t>(limit.rlim_max, 65'536));
   setrlimit(RLIMIT_NOFILE, &limit);
+}
+
+std::uint64_t bytes_received_on(int connection) {
+  tcp_info info{};
+  socklen_t size = sizeof info;
+  getsockopt(connection, IPPROTO_TCP, TCP_INFO, &info, &size);
+  return info.tcpi_bytes_received;
 }
 
 }  // namespace
@@ -54,6 +64,9 @@ struct SocketChannel::Sockets {
   std::optional<SocketMonitor> monitor{};
   std::optional<Reactor::Watch> messages{};
   std::optional<Reactor::Watch> events{};
+  /// ZeroMQ's descriptor, as the monitor last told.
+  int connection = -1;
+  std::uint64_t delivered_bytes = 0;
 };
 
 SocketChannel::SocketChannel(Reactor& reactor, std::shared_ptr<SocketContext> context,
@@ -69,8 +82,8 @@ SocketChannel::SocketChannel(Reactor& reactor, std::shared_ptr<SocketContext> co
 SocketChannel::~SocketChannel() { listener_.closed(*this); }
 
 void SocketChannel::restart() {
-  sockets_.reset();
-  connected_ = accepted_ = established_ = false;
+  close();
+  accepted_ = false;
   retry_at_.reset();
   try {
     zmq::context_t& context = context_->impl_->context;
@@ -85,21 +98,18 @@ void SocketChannel::restart() {
       }
     }
     dealer.set(zmq::sockopt::linger, 0);
-    dealer.set(zmq::sockopt::immediate, true);
     dealer.set(zmq::sockopt::ipv6, route_.address.where.host.find(':') != std::string::npos);
     dealer.set(zmq::sockopt::maxmsgsize, static_cast<std::int64_t>(max_agent_message_bytes));
-    dealer.set(zmq::sockopt::rcvhwm, 64);
+    dealer.set(zmq::sockopt::rcvhwm, most_queued_messages);
     dealer.set(zmq::sockopt::reconnect_ivl, 250);
     dealer.set(zmq::sockopt::reconnect_ivl_max, 1000);
     dealer.set(zmq::sockopt::connect_timeout, 2500);
     dealer.set(zmq::sockopt::handshake_ivl, 2500);
-    if (!route_.refusal_hint.empty()) {
-      sockets->monitor.emplace(context, dealer, explained_events);
-      sockets->events.emplace(reactor_, sockets->monitor->socket().get(zmq::sockopt::fd),
-                              [this] { explain_events(); });
-      sockets->events->poke();
-    }
-    sockets->messages.emplace(reactor_, dealer.get(zmq::sockopt::fd), [this] { drain(); });
+    sockets->monitor.emplace(context, dealer, watched_events);
+    sockets->events.emplace(reactor_, sockets->monitor->socket().get(zmq::sockopt::fd),
+                            [this] { take_events(); });
+    sockets->events->poke();
+    sockets->messages.emplace(reactor_, dealer.get(zmq::sockopt::fd), [this] { take_message(); });
     dealer.connect("tcp://" + to_string(route_.address.where));
     sockets->messages->poke();
     sockets_ = std::move(sockets);
@@ -111,68 +121,110 @@ void SocketChannel::restart() {
 
 void SocketChannel::tick(SteadyTime now) {
   if (retry_at_ && now >= *retry_at_) restart();
+  if (!is_swamped()) return;
+  // The descriptor may have become another connection's.
+  take_events();
+  if (!is_swamped()) return;
+  cut_off("the agent sent a message longer than " + std::to_string(max_agent_message_bytes >> 20U) +
+          " MiB");
+}
+
+/// ZeroMQ bounds a frame, but collects those of one message without end.
+bool SocketChannel::is_swamped() const {
+  return connected_ && bytes_received_on(sockets_->connection) >
+                           sockets_->delivered_bytes + 2 * max_agent_message_bytes;
+}
+
+void SocketChannel::close() {
+  sockets_.reset();
+  connected_ = false;
+}
+
+/// Its link starts it again, after some seconds of silence.
+void SocketChannel::cut_off(const std::string& reason) {
+  close();
+  listener_.changed(*this, LinkState::refused, reason);
 }
 
 bool SocketChannel::send(const std::string& message) {
-  if (!sockets_) return false;
+  if (!connected_) return false;
   // The descriptor signals only edges, and a send may swallow one.
   sockets_->messages->poke();
   return zmq_send(sockets_->dealer.handle(), message.data(), message.size(), ZMQ_DONTWAIT) >= 0;
 }
 
-void SocketChannel::drain() {
-  zmq::socket_t& dealer = sockets_->dealer;
-  const int events = dealer.get(zmq::sockopt::events);
-  const bool was_connected = std::exchange(connected_, (events & ZMQ_POLLOUT) != 0);
-  if (connected_ && !was_connected) listener_.connected(*this);
-  if ((events & ZMQ_POLLIN) == 0) return;
+bool SocketChannel::take_message() {
+  zmq::message_t message;
+  if (!sockets_ || !sockets_->dealer.recv(message, zmq::recv_flags::dontwait)) return false;
+  if (message.more()) {
+    cut_off("the agent sent a malformed message: it has more than one frame");
+    return false;
+  }
   // One at a time, so that one agent cannot keep the others waiting.
   sockets_->messages->poke();
-  zmq::message_t message;
-  if (dealer.recv(message, zmq::recv_flags::dontwait)) {
-    listener_.received(*this, message.to_string_view());
+  sockets_->delivered_bytes += message.size() + most_frame_overhead;
+  listener_.received(*this, message.to_string_view());
+  return true;
+}
+
+void SocketChannel::take_events() {
+  while (const auto event = sockets_ ? sockets_->monitor->next() : std::nullopt) {
+    if (event->kind == ZMQ_EVENT_CONNECTED) sockets_->connection = event->value;
+    if (event->kind == ZMQ_EVENT_HANDSHAKE_SUCCEEDED) {
+      connected_ = true;
+      listener_.connected(*this);
+    } else if (event->kind == ZMQ_EVENT_DISCONNECTED && connected_) {
+      end_connection();
+    } else if (!route_.refusal_hint.empty()) {
+      explain_failure(event->kind, event->value);
+    }
   }
 }
 
-void SocketChannel::explain_events() {
+/// What came last may be a goodbye, so it is read. What was not sent goes with the socket.
+/// ZMQ_IMMEDIATE would drop both.
+void SocketChannel::end_connection() {
+  for (int taken = 0; taken < 2 * most_queued_messages && take_message(); ++taken) {
+  }
+  if (!sockets_) return;
+  close();
+  retry_at_ = std::chrono::steady_clock::now();
+  if (route_.refusal_hint.empty()) return;
+  listener_.changed(*this, LinkState::connecting,
+                    "the connection to " + to_string(route_.address.where) + " was closed");
+}
+
+void SocketChannel::explain_failure(int kind, int value) {
   const std::string where = to_string(route_.address.where);
   const auto fail = [this](LinkState state, const std::string& detail) {
     listener_.changed(*this, state, detail);
   };
-  while (const auto event = sockets_->monitor->next()) {
-    switch (event->kind) {
-      case ZMQ_EVENT_CONNECTED: accepted_ = true; break;
-      case ZMQ_EVENT_CONNECT_RETRIED:
-        if (std::exchange(accepted_, false)) break;
-        fail(LinkState::connecting, "nothing accepts connections at " + where +
-                                        ". Check the address, POOLSCOPE_LISTEN and any firewall");
-        break;
-      case ZMQ_EVENT_HANDSHAKE_FAILED_AUTH:
-        fail(LinkState::refused, route_.refusal_hint);
-        retry_at_ = std::chrono::steady_clock::now() + 400ms;
-        break;
-      case ZMQ_EVENT_HANDSHAKE_FAILED_PROTOCOL:
-        fail(LinkState::refused, "what answers at " + where + " is not a Poolscope agent");
-        break;
-      case ZMQ_EVENT_HANDSHAKE_FAILED_NO_DETAIL:
-        if (retry_at_) break;
-        if (event->value == EAGAIN) {
-          fail(LinkState::connecting, where + " accepts connections, but does not answer");
-        } else {
-          fail(LinkState::refused,
-               where +
-                   " ended the handshake. The key in the address is not that agent's key, or "
-                   "it is not an agent");
-        }
-        break;
-      case ZMQ_EVENT_HANDSHAKE_SUCCEEDED: established_ = true; break;
-      case ZMQ_EVENT_DISCONNECTED:
-        if (std::exchange(established_, false)) {
-          fail(LinkState::connecting, "the connection to " + where + " was closed");
-        }
-        break;
-      default: break;
-    }
+  switch (kind) {
+    case ZMQ_EVENT_CONNECTED: accepted_ = true; break;
+    case ZMQ_EVENT_CONNECT_RETRIED:
+      if (std::exchange(accepted_, false)) break;
+      fail(LinkState::connecting, "nothing accepts connections at " + where +
+                                      ". Check the address, POOLSCOPE_LISTEN and any firewall");
+      break;
+    case ZMQ_EVENT_HANDSHAKE_FAILED_AUTH:
+      fail(LinkState::refused, route_.refusal_hint);
+      retry_at_ = std::chrono::steady_clock::now() + 400ms;
+      break;
+    case ZMQ_EVENT_HANDSHAKE_FAILED_PROTOCOL:
+      fail(LinkState::refused, "what answers at " + where + " is not a Poolscope agent");
+      break;
+    case ZMQ_EVENT_HANDSHAKE_FAILED_NO_DETAIL:
+      if (retry_at_) break;
+      if (value == EAGAIN) {
+        fail(LinkState::connecting, where + " accepts connections, but does not answer");
+      } else {
+        fail(LinkState::refused,
+             where +
+                 " ended the handshake. The key in the address is not that agent's key, or "
+                 "it is not an agent");
+      }
+      break;
+    default: break;
   }
 }
 

@@ -28,8 +28,7 @@ class SocketChannel final : public Channel {
   struct Route {
     Address address{};
     Key client_secret{};
-    /// What to say if the agent refuses our key. If empty, the reasons for failures are not looked
-    /// into, which saves two sockets.
+    /// What to say if the agent refuses our key. If empty, failures are not explained.
     std::string refusal_hint{};
     std::optional<InstanceKey> announced{};
   };
@@ -42,14 +41,19 @@ class SocketChannel final : public Channel {
   void restart() override;
 
   bool is_connected() const { return connected_; }
-  /// Tries again after a refusal, which ZeroMQ does not.
+  /// Connects again after a refusal or an end, and cuts off an endless message.
   void tick(SteadyTime now);
 
  private:
   struct Sockets;
 
-  void drain();
-  void explain_events();
+  bool take_message();
+  void take_events();
+  void explain_failure(int kind, int value);
+  void end_connection();
+  bool is_swamped() const;
+  void cut_off(const std::string& reason);
+  void close();
 
   Reactor& reactor_;
   std::shared_ptr<SocketContext> context_;
@@ -57,9 +61,8 @@ class SocketChannel final : public Channel {
   Route route_;
   std::unique_ptr<Sockets> sockets_;
   bool connected_ = false;
-  /// How far the latest attempt got, by the monitor: through TCP, and through CURVE.
+  /// Whether the latest attempt got through TCP.
   bool accepted_ = false;
-  bool established_ = false;
   std::optional<SteadyTime> retry_at_;
 };
 
