@@ -8,8 +8,8 @@ if(POOLSCOPE_BUILD_AGENT)
     control/journal_record.cpp control/layered_pool.cpp control/line_reader.cpp
     control/pool_actions.cpp control/pool_control.cpp control/pool_sharing.cpp
     server/access.cpp server/agent.cpp server/clients_file.cpp server/configuration.cpp
-    server/connections.cpp server/endpoint.cpp server/host_callbacks.cpp server/journal_writer.cpp
-    server/listen_address.cpp server/presence.cpp server/process_hooks.cpp
+    server/endpoint.cpp server/gate.cpp server/host_callbacks.cpp server/journal_writer.cpp
+    server/listen_address.cpp server/passage.cpp server/presence.cpp server/process_hooks.cpp
     server/published_pool.cpp server/reporter.cpp server/running_agent.cpp server/server.cpp
     server/strands.cpp server/watcher.cpp
     shared/file_feed.cpp shared/shared_layer.cpp shared/sharing.cpp

@@ -1,23 +1,29 @@
 #include "server/endpoint.hpp"
 
+#include <algorithm>
 #include <array>
 #include <cerrno>
+#include <cstring>
 #include <vector>
 
 #include <sys/eventfd.h>
 #include <zmq.hpp>
 
-#include "server/connections.hpp"
-#include "server/process_hooks.hpp"
+#include "server/gate.hpp"
+#include "server/listen_address.hpp"
 #include "wire/codec.hpp"
 #include "wire/guest_thread.hpp"
-#include "wire/socket_monitor.hpp"
 
 namespace poolscope {
 namespace {
 
-/// Makes authentication fail closed. libzmq has it, but its header shows it only among the drafts.
+// libzmq has these options, but its header shows them only among the drafts.
+/// Makes authentication fail closed.
 constexpr int zap_enforce_domain = 93;
+/// While it is on, a frame of a few bytes can hold a whole receive buffer.
+constexpr int zero_copy_receive = 10;
+
+constexpr std::chrono::milliseconds time_for_a_goodbye{100};
 
 /// libzmq aborts the process if it cannot get its descriptors or its two threads.
 zmq::context_t make_context() {
@@ -29,7 +35,15 @@ zmq::context_t make_context() {
     }
     start_guest_thread("poolscope", [] {}).join();
   }
-  return zmq::context_t(1, 16);
+  zmq::context_t context(1, 16);
+  zmq_ctx_set(context.handle(), zero_copy_receive, 0);
+  return context;
+}
+
+Gate::Id id_in(const std::string& route) {
+  Gate::Id id = 0;
+  std::memcpy(&id, route.data(), std::min(route.size(), sizeof id));
+  return id;
 }
 
 void set_raw(zmq::socket_t& socket, int option, const void* value, std::size_t size) {
@@ -45,13 +59,19 @@ struct Endpoint::Sockets {
   zmq::context_t context = make_context();
   zmq::socket_t zap{context, zmq::socket_type::rep};
   zmq::socket_t router{context, zmq::socket_type::router};
-  SocketMonitor monitor{context, router, ZMQ_EVENT_ACCEPTED | ZMQ_EVENT_DISCONNECTED};
-  Connections connections;
+  std::vector<std::string> dropped_addresses;
+  Gate gate{
+      {.connect =
+           [this](Gate::Id id, const std::string& address) {
+             set_raw(router, ZMQ_CONNECT_ROUTING_ID, &id, sizeof id);
+             router.connect(address);
+           },
+       .disconnect = [this](const std::string& address) { dropped_addresses.push_back(address); }}};
 
-  void track_connections() {
-    while (const auto event = monitor.next()) {
-      if (event->kind == ZMQ_EVENT_ACCEPTED) connections.accepted(event->value);
-      if (event->kind == ZMQ_EVENT_DISCONNECTED) connections.closed(event->value);
+  /// Only between messages: libzmq aborts if a peer is disconnected while one of its is half read.
+  void disconnect_the_dropped() {
+    for (const std::string& address : std::exchange(dropped_addresses, {})) {
+      zmq_disconnect(router.handle(), address.c_str());
     }
   }
 
@@ -86,69 +106,81 @@ Endpoint::Endpoint(const Key& secret_key, std::function<bool(const Key&)> admits
 
   zmq::socket_t& router = sockets_->router;
   const int yes = 1;
-  router.set(zmq::sockopt::linger, 100);  // Time for a goodbye.
+  router.set(zmq::sockopt::linger, static_cast<int>(time_for_a_goodbye.count()));
   router.set(zmq::sockopt::curve_server, true);
   set_raw(router, ZMQ_CURVE_SECRETKEY, secret_key.data(), secret_key.size());
   router.set(zmq::sockopt::zap_domain, "poolscope");
   set_raw(router, zap_enforce_domain, &yes, sizeof yes);
-  router.set(zmq::sockopt::handshake_ivl, 2000);
+  router.set(zmq::sockopt::handshake_ivl,
+             static_cast<int>(std::chrono::milliseconds(Gate::patience).count()));
   // CURVE adds 33 bytes to a frame.
   router.set(zmq::sockopt::maxmsgsize, static_cast<std::int64_t>(max_watcher_message_bytes) + 33);
   router.set(zmq::sockopt::rcvhwm, 64);
   router.set(zmq::sockopt::sndhwm, 256);
   router.set(zmq::sockopt::router_mandatory, true);
-  // Clears out connections whose other end vanished without a word.
-  router.set(zmq::sockopt::tcp_keepalive, 1);
-  router.set(zmq::sockopt::tcp_keepalive_idle, 30);
-  router.set(zmq::sockopt::tcp_keepalive_intvl, 10);
+  // The gate's addresses serve once. With -1, libzmq would disconnect at a time of its own
+  // choosing.
+  router.set(zmq::sockopt::reconnect_ivl, 24 * 60 * 60 * 1000);
 }
 
-Endpoint::~Endpoint() = default;
+Endpoint::~Endpoint() {
+  sockets_->router.close();
+  sockets_->gate.flush(time_for_a_goodbye);
+}
 
 std::uint16_t Endpoint::adopt(Descriptor listener) {
-  const std::uint16_t port = local_port_of(listener.get());
-  sockets_->router.set(zmq::sockopt::use_fd, listener.get());
-  // With a descriptor given, the address only names the endpoint.
-  sockets_->router.bind("tcp://127.0.0.1:" + std::to_string(port));
-  sockets_->connections.listening(listener.release(), port);
+  const std::uint16_t port = local_port_of(listener);
+  sockets_->gate.listen(std::move(listener));
   return port;
 }
 
 void Endpoint::wait(int other_fd, Nanos at_most) {
-  std::array<zmq_pollitem_t, 4> items{{{sockets_->monitor.socket().handle(), 0, ZMQ_POLLIN, 0},
-                                       {sockets_->zap.handle(), 0, ZMQ_POLLIN, 0},
+  Gate& gate = sockets_->gate;
+  std::array<zmq_pollitem_t, 4> items{{{sockets_->zap.handle(), 0, ZMQ_POLLIN, 0},
                                        {sockets_->router.handle(), 0, ZMQ_POLLIN, 0},
+                                       {nullptr, gate.fd(), ZMQ_POLLIN, 0},
                                        {nullptr, other_fd, ZMQ_POLLIN, 0}}};
-  const auto timeout = std::chrono::ceil<std::chrono::milliseconds>(std::max(at_most, Nanos()));
-  if (zmq_poll(items.data(), items.size(), timeout.count()) <= 0) return;
-  if (items[0].revents != 0) sockets_->track_connections();
-  for (int answered = 0; items[1].revents != 0 && answered < 16; ++answered) {
+  const auto timeout =
+      std::chrono::ceil<std::chrono::milliseconds>(std::clamp(at_most, Nanos(), gate.rest()));
+  if (zmq_poll(items.data(), items.size(), timeout.count()) < 0) return;
+  for (int answered = 0; items[0].revents != 0 && answered < 16; ++answered) {
     if (!sockets_->answer_zap_request()) break;
   }
+  gate.advance();
 }
 
 std::optional<Endpoint::Message> Endpoint::receive() {
   zmq::message_t route;
   zmq::message_t body;
   zmq::socket_t& router = sockets_->router;
-  if (!router.recv(route, zmq::recv_flags::dontwait)) return std::nullopt;
+  if (!router.recv(route, zmq::recv_flags::dontwait)) {
+    sockets_->disconnect_the_dropped();
+    return std::nullopt;
+  }
   if (!router.recv(body, zmq::recv_flags::dontwait)) return std::nullopt;
   const char* user_id = zmq_msg_gets(body.handle(), "User-Id");
   Message message{route.to_string(), parse_key(user_id == nullptr ? "" : user_id).value_or(Key{}),
                   body.to_string()};
-  sockets_->track_connections();
-  sockets_->connections.authenticated(zmq_msg_get(body.handle(), ZMQ_SRCFD));
+  std::size_t frames = 1;
+  std::size_t bytes = body.size();
   // Ours have one frame; emptied, this one is refused as malformed.
-  while (body.more() && router.recv(body, zmq::recv_flags::dontwait)) message.bytes.clear();
+  for (; body.more() && router.recv(body, zmq::recv_flags::dontwait); ++frames) {
+    bytes += body.size();
+    message.bytes.clear();
+  }
+  sockets_->gate.delivered(id_in(message.route), frames, bytes);
+  sockets_->disconnect_the_dropped();
   return message;
 }
 
 Endpoint::Sent Endpoint::send(const std::string& route, const std::string& bytes) {
+  if (!sockets_->gate.has_room(id_in(route))) return Sent::backlog_full;
   void* router = sockets_->router.handle();
   if (zmq_send(router, route.data(), route.size(), ZMQ_SNDMORE | ZMQ_DONTWAIT) < 0) {
     return errno == EHOSTUNREACH ? Sent::peer_gone : Sent::backlog_full;
   }
   zmq_send(router, bytes.data(), bytes.size(), ZMQ_DONTWAIT);
+  sockets_->gate.queued(id_in(route), bytes.size());
   return Sent::yes;
 }
 

@@ -11,7 +11,8 @@
 
 namespace poolscope {
 
-/// The agent's one socket: a ROUTER with CURVE, which admits only known keys. One thread owns it.
+/// The agent's one socket: a ROUTER with CURVE, which admits only known keys, behind a `Gate`. One
+/// thread owns it.
 class Endpoint {
  public:
   struct Message {
@@ -31,7 +32,8 @@ class Endpoint {
   /// Takes connections from a listening socket, and returns its port.
   std::uint16_t adopt(Descriptor listener);
 
-  /// Returns once a message may have come, `other_fd` is readable, or `at_most` has passed.
+  /// Returns once a message may have come, `other_fd` is readable, or `at_most` has passed. Bytes
+  /// reach and leave the network only in this call.
   void wait(int other_fd, Nanos at_most);
 
   // Neither ever waits.

@@ -5,6 +5,7 @@
 
 #include <netdb.h>
 #include <netinet/in.h>
+#include <netinet/tcp.h>
 
 #include "model/bad_input.hpp"
 
@@ -38,12 +39,25 @@ Descriptor ListenAddress::listen() const {
   if (listener) {
     set(SOL_SOCKET, SO_REUSEADDR, 1);
     if (address_.ss_family == AF_INET6) set(IPPROTO_IPV6, IPV6_V6ONLY, 0);
+    // Its connections inherit these. The probes clear out those whose peer vanished.
+    set(IPPROTO_TCP, TCP_NODELAY, 1);
+    set(SOL_SOCKET, SO_KEEPALIVE, 1);
+    set(IPPROTO_TCP, TCP_KEEPIDLE, 30);
+    set(IPPROTO_TCP, TCP_KEEPINTVL, 10);
   }
   if (!listener || bind(listener.get(), reinterpret_cast<const sockaddr*>(&address_), size_) != 0 ||
       ::listen(listener.get(), 64) != 0) {
     throw_errno("cannot listen on " + to_string(where_));
   }
   return listener;
+}
+
+std::uint16_t local_port_of(const Descriptor& listener) {
+  sockaddr_in6 address{};
+  socklen_t size = sizeof address;
+  getsockname(listener.get(), reinterpret_cast<sockaddr*>(&address), &size);
+  // The port lies at the same offset in both families.
+  return ntohs(address.sin6_port);
 }
 
 }  // namespace poolscope

@@ -27,4 +27,6 @@ class ListenAddress {
   socklen_t size_ = 0;
 };
 
+std::uint16_t local_port_of(const Descriptor& listener);
+
 }  // namespace poolscope

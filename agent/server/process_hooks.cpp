@@ -4,9 +4,7 @@
 #include <map>
 #include <mutex>
 
-#include <netinet/in.h>
 #include <pthread.h>
-#include <sys/socket.h>
 #include <unistd.h>
 
 namespace poolscope {
@@ -14,8 +12,8 @@ namespace {
 
 struct Hooks {
   std::mutex mutex;
-  /// Each with the port that it must have; 0 for a descriptor of our own.
-  std::map<int, std::uint16_t> descriptors;
+  /// Each with whether it is still open, which in a forked child it is not.
+  std::map<int, bool> descriptors;
   std::map<const AtExit*, std::pair<pid_t, std::function<void()>>> exit_actions;
 };
 
@@ -23,10 +21,8 @@ Hooks& hooks();
 
 void after_fork_in_child() {
   // Only calls that are safe here: entries are marked, not freed.
-  constexpr std::uint16_t closed = 1;
-  for (auto& [fd, port] : hooks().descriptors) {
-    if (port == 0 || (port != closed && local_port_of(fd) == port)) close(fd);
-    port = closed;
+  for (auto& [fd, is_open] : hooks().descriptors) {
+    if (std::exchange(is_open, false)) close(fd);
   }
   hooks().mutex.unlock();
 }
@@ -54,7 +50,9 @@ Hooks& hooks() {
 }  // namespace
 
 ParentOnly::ParentOnly(Descriptor descriptor) : descriptor_(std::move(descriptor)) {
-  if (descriptor_) close_in_children(descriptor_.get(), 0);
+  if (!descriptor_) return;
+  const std::lock_guard lock(hooks().mutex);
+  hooks().descriptors[descriptor_.get()] = true;
 }
 
 ParentOnly& ParentOnly::operator=(ParentOnly&& other) noexcept {
@@ -63,26 +61,11 @@ ParentOnly& ParentOnly::operator=(ParentOnly&& other) noexcept {
 }
 
 ParentOnly::~ParentOnly() {
-  if (descriptor_) forget_socket(descriptor_.get());
-}
-
-void close_in_children(int socket, std::uint16_t port) {
+  if (!descriptor_) return;
   const std::lock_guard lock(hooks().mutex);
-  hooks().descriptors[socket] = port;
-}
-
-void forget_socket(int socket) {
-  const std::lock_guard lock(hooks().mutex);
-  hooks().descriptors.erase(socket);
-}
-
-std::uint16_t local_port_of(int socket) {
-  sockaddr_in6 address{};
-  socklen_t size = sizeof address;
-  if (getsockname(socket, reinterpret_cast<sockaddr*>(&address), &size) != 0) return 0;
-  // The port lies at the same offset in both families.
-  const bool internet = address.sin6_family == AF_INET || address.sin6_family == AF_INET6;
-  return internet ? ntohs(address.sin6_port) : 0;
+  hooks().descriptors.erase(descriptor_.get());
+  // Under the lock, so that no fork falls between the two.
+  descriptor_ = {};
 }
 
 AtExit::AtExit(std::function<void()> action) {

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <cstdint>
 #include <functional>
 
 #include "wire/files.hpp"
@@ -9,7 +8,7 @@ namespace poolscope {
 
 // What must happen to every agent in a process when it forks or exits. All are thread-safe.
 
-/// A descriptor that a forked child does not keep: a port or a lock.
+/// A descriptor that a forked child does not keep: a port, a connection or a lock.
 class ParentOnly {
  public:
   ParentOnly() = default;
@@ -23,13 +22,6 @@ class ParentOnly {
  private:
   Descriptor descriptor_;
 };
-
-/// A socket that ZeroMQ owns. A forked child closes it if it is still bound to `port`.
-void close_in_children(int socket, std::uint16_t port);
-void forget_socket(int socket);
-
-/// 0 if `socket` is not an internet socket.
-std::uint16_t local_port_of(int socket);
 
 /// Runs `action` if the process calls `exit` while this exists.
 class AtExit {

@@ -91,6 +91,7 @@ void Server::wind_down() {
     for (const Inbox::Job& job : jobs) job();
     runtime_->adapters.tend();
     runtime_->chores.tend();
+    access_.endpoint().wait(-1, 0ns);
     std::this_thread::sleep_for(200us);
   }
 }

@@ -3,7 +3,7 @@
 #include <csignal>
 #include <random>
 
-#include "e2e/bare_watcher.hpp"
+#include "e2e/bare_peers.hpp"
 #include "e2e/shop.hpp"
 #include "wire/codec.hpp"
 
@@ -112,6 +112,23 @@ TEST_F(Commands, AFloodIsRefusedAndKeepsNobodyElseOut) {
   }
   EXPECT_THAT(reason, HasSubstr("too many commands"));
   EXPECT_TRUE(succeeds(ctl({"set", "shop/orders", "max=7"})));
+}
+
+TEST_F(Commands, ChangesThatNeverPauseStillHaveTheirJournalCompacted) {
+  Command command = watcher->command_for_max(0);
+  const auto change = [&](int times) {
+    while (--times >= 0) {
+      command.change.id = ++command.id;
+      command.change.values = {.max = 5 + times % 2, .capacity = 5 + times % 2};
+      const Reply reply = reply_to(command);
+      ASSERT_EQ(reply.outcome, Outcome::applied) << reply.reason;
+      command.change.revision = reply.state->revision;
+    }
+  };
+  change(4000);
+  const auto journals = home / ("agents/shop/" + listed()["instance"].get<std::string>());
+  EXPECT_LT(std::ranges::count(*read_file(journals + "/orders.jsonl", 1 << 24), '\n'), 1600);
+  EXPECT_EQ(json_of(ctl({"log", "--json"})).size(), 500);
 }
 
 TEST_F(Commands, AWatcherThatStopsReadingHoldsUpNobody) {

@@ -1,18 +1,13 @@
 // The agent is a guest: whatever the host does or suffers, the agent harms nothing.
 
 #include <atomic>
-#include <deque>
 #include <filesystem>
 #include <latch>
-
-#include <netinet/in.h>
-#include <sys/resource.h>
-#include <sys/socket.h>
 
 #include <poolscope/poolscope.hpp>
 
 #include "agent/control/fake_pool.hpp"
-#include "e2e/bare_watcher.hpp"
+#include "e2e/bare_peers.hpp"
 #include "e2e/shop.hpp"
 
 namespace poolscope::testing {
@@ -32,24 +27,13 @@ struct Guest : ::testing::Test {
     host->close_input();
     EXPECT_EQ(host->wait(), 0) << host->err();
   }
-  /// A figure of /proc/PID/status.
-  long figure(const std::string& name) const {
-    const std::string status = *read_file("/proc/" + std::to_string(host->pid()) + "/status");
-    return std::stol(status.substr(status.find(name + ":") + name.size() + 1));
-  }
 };
-
-Descriptor connection_to(std::uint16_t port) {
-  Descriptor connection(socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0));
-  const sockaddr_in address{AF_INET, htons(port), {htonl(INADDR_LOOPBACK)}, {}};
-  static_cast<void>(
-      connect(connection.get(), reinterpret_cast<const sockaddr*>(&address), sizeof address));
-  return connection;
-}
 
 TEST_F(Guest, WithDescriptorsExhausted) {
   start("descriptors");
   EXPECT_THAT(ctl({"list"}).err, HasSubstr("was not reached"));
+  // It sleeps, though that connection still waits to be accepted.
+  EXPECT_TRUE(eventually([&] { return host->is_asleep(); }));
   host->write_line("");
   ASSERT_NE(host->await_line("freed"), "") << host->err();
   expect_service_and_a_clean_exit();
@@ -87,30 +71,15 @@ TEST_F(Guest, InAStormOfSignals) {
   expect_service_and_a_clean_exit();
 }
 
-TEST_F(Guest, WithMoreKeylessConnectionsThanTheHostHasDescriptors) {
-  start("usual-limit");
-  rlimit own{};
-  getrlimit(RLIMIT_NOFILE, &own);
-  own.rlim_cur = 4096;
-  ASSERT_EQ(setrlimit(RLIMIT_NOFILE, &own), 0);
-  const std::uint16_t port = BareWatcher(home.path()).port();
-  std::deque<Descriptor> strangers;
-  for (int i = 0; i < 20'000 && !host->has_ended(); ++i) {
-    strangers.push_back(connection_to(port));
-    if (strangers.size() > 3000) strangers.pop_front();
-  }
-  expect_service_and_a_clean_exit();
-}
-
 TEST_F(Guest, TenThousandPoolsLeaveNothingBehind) {
   start("churn");
   EXPECT_TRUE(eventually([] { return json_of(ctl({"list", "--json"})).size() == 2; }));
-  const long kilobytes = figure("RssAnon");
+  const long kilobytes = host->figure("RssAnon");
   host->write_line("");
   ASSERT_NE(host->await_line("churned"), "") << host->err();
   EXPECT_TRUE(eventually([] { return json_of(ctl({"list", "--json"})).size() == 1; }));
-  EXPECT_LT(figure("RssAnon"), kilobytes + 8'000);
-  EXPECT_TRUE(eventually([&] { return figure("Threads") < 12; }));
+  EXPECT_LT(host->figure("RssAnon"), kilobytes + 8'000);
+  EXPECT_TRUE(eventually([&] { return host->figure("Threads") < 12; }));
   EXPECT_FALSE(std::filesystem::exists(home / "agents"));
   expect_service_and_a_clean_exit();
 }
@@ -125,7 +94,7 @@ TEST_F(Guest, WithNoWritableHome) {
 
 TEST_F(Guest, WhenDisabledItHasNoThreadAndNoFile) {
   host.emplace(Words{"POOLSCOPE_DISABLE=1"});
-  EXPECT_EQ(figure("Threads"), 1);
+  EXPECT_EQ(host->figure("Threads"), 1);
   EXPECT_TRUE(std::filesystem::is_empty(home.path()));
 }
 

@@ -133,8 +133,8 @@ void take_a_storm_of_signals() {
   service.work();
 }
 
-void use_descriptors_under_the_usual_limit() {
-  limit_descriptors(1024);
+void use_descriptors_under_a_low_limit() {
+  limit_descriptors(64);
   Service service;
   const std::jthread user([](const std::stop_token& stop) {
     while (!stop.stop_requested()) {
@@ -162,14 +162,13 @@ void churn_pools() {
 }  // namespace
 
 int main(int argc, char** argv) {
-  const std::map<std::string, void (*)()> habits{
-      {"descriptors", exhaust_descriptors},
-      {"fork", fork_children},
-      {"exit", exit_with_work_in_flight},
-      {"static", use_static_lifetimes},
-      {"signals", take_a_storm_of_signals},
-      {"usual-limit", use_descriptors_under_the_usual_limit},
-      {"churn", churn_pools}};
+  const std::map<std::string, void (*)()> habits{{"descriptors", exhaust_descriptors},
+                                                 {"fork", fork_children},
+                                                 {"exit", exit_with_work_in_flight},
+                                                 {"static", use_static_lifetimes},
+                                                 {"signals", take_a_storm_of_signals},
+                                                 {"low-limit", use_descriptors_under_a_low_limit},
+                                                 {"churn", churn_pools}};
   require(argc == 2, "one argument");
   habits.at(argv[1])();
 }

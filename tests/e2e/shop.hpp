@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+#include <filesystem>
 #include <string>
 #include <vector>
 
@@ -35,7 +37,29 @@ class Shop : public Process {
 
   std::string address() const { return await_line("poolscope://"); }
 
+  /// A figure of /proc/PID/status.
+  long figure(const std::string& name) const {
+    const std::string status = read_file(proc("status")).value();
+    return std::stol(status.substr(status.find(name + ":") + name.size() + 1));
+  }
+
+  std::ptrdiff_t descriptors() const {
+    return std::distance(std::filesystem::directory_iterator(proc("fd")), {});
+  }
+
+  /// Whether none of its threads wants the CPU.
+  bool is_asleep() const {
+    return std::ranges::none_of(
+        std::filesystem::directory_iterator(proc("task")), [](const auto& thread) {
+          return read_file(thread.path() / "stat").value_or("").find(") R ") != std::string::npos;
+        });
+  }
+
  private:
+  std::string proc(const std::string& file) const {
+    return "/proc/" + std::to_string(pid()) + "/" + file;
+  }
+
   int commands_ = 0;
 };
 

@@ -1,4 +1,4 @@
-#include "e2e/bare_watcher.hpp"
+#include "e2e/bare_peers.hpp"
 
 #include <filesystem>
 
@@ -6,6 +6,7 @@
 #include <zmq.hpp>
 
 #include "support/eventually.hpp"
+#include "support/process.hpp"
 #include "wire/announcement.hpp"
 #include "wire/codec.hpp"
 
@@ -22,7 +23,45 @@ Announcement first_live_in(const std::string& home) {
   throw std::runtime_error("no agent is announced");
 }
 
+void send_frames_on(zmq::socket_t& socket, int count, std::size_t bytes_each) {
+  zmq::message_t shared(std::string(bytes_each, 'x'));
+  while (--count >= 0) {
+    zmq::message_t frame;
+    frame.copy(shared);
+    socket.send(frame, count == 0 ? zmq::send_flags::none : zmq::send_flags::sndmore);
+  }
+}
+
 }  // namespace
+
+struct BareAgent::Socket {
+  zmq::context_t context;
+  zmq::socket_t router{context, zmq::socket_type::router};
+};
+
+BareAgent::BareAgent() : socket_(std::make_unique<Socket>()) {
+  const KeyPair keys = make_key_pair();
+  const HostPort where{"127.0.0.1", free_port()};
+  zmq::socket_t& router = socket_->router;
+  router.set(zmq::sockopt::curve_server, true);
+  zmq_setsockopt(router.handle(), ZMQ_CURVE_SECRETKEY, keys.secret_key.data(), sizeof(Key));
+  router.set(zmq::sockopt::linger, 1000);
+  router.set(zmq::sockopt::rcvtimeo, static_cast<int>(long_wait.count() * 1000));
+  router.bind("tcp://" + to_string(where));
+  address_ = to_string(Address{where, keys.public_key});
+}
+
+BareAgent::~BareAgent() = default;
+
+void BareAgent::answer_with_frames(int count, std::size_t bytes_each) {
+  zmq::message_t route;
+  zmq::message_t body;
+  if (!socket_->router.recv(route) || !socket_->router.recv(body)) {
+    throw std::runtime_error("no watcher spoke");
+  }
+  socket_->router.send(route, zmq::send_flags::sndmore);
+  send_frames_on(socket_->router, count, bytes_each);
+}
 
 struct BareWatcher::Socket {
   zmq::context_t context;
@@ -48,6 +87,10 @@ BareWatcher::~BareWatcher() = default;
 
 void BareWatcher::send_bytes(const std::string& bytes) {
   socket_->dealer.send(zmq::buffer(bytes), zmq::send_flags::none);
+}
+
+void BareWatcher::send_frames(int count, std::size_t bytes_each) {
+  send_frames_on(socket_->dealer, count, bytes_each);
 }
 
 void BareWatcher::send(const WatcherMessage& message) { send_bytes(encode(message)); }

@@ -8,6 +8,22 @@
 
 namespace poolscope::testing {
 
+/// An agent's socket that admits any key, and says nothing but what a test says.
+class BareAgent {
+ public:
+  BareAgent();
+  ~BareAgent();
+
+  const std::string& address() const { return address_; }
+  /// One message, to the next watcher that speaks.
+  void answer_with_frames(int count, std::size_t bytes_each);
+
+ private:
+  struct Socket;
+  std::unique_ptr<Socket> socket_;
+  std::string address_;
+};
+
 /// A socket to the first agent announced in a home, which sends exactly what a test says.
 class BareWatcher {
  public:
@@ -16,6 +32,7 @@ class BareWatcher {
 
   std::uint16_t port() const { return port_; }
   void send_bytes(const std::string& bytes);
+  void send_frames(int count, std::size_t bytes_each);
   void send(const WatcherMessage& message);
 
   /// Skips other messages. Throws if none comes.
