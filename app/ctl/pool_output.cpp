@@ -82,7 +82,7 @@ Json pool_json(const Instance& instance, const PoolSample& sample) {
 }
 
 void print_json(const Json& json, bool compact) {
-  const std::string text = json.dump(compact ? -1 : 2, ' ', false, Json::error_handler_t::replace);
+  const std::string text = json_text(json, compact ? -1 : 2);
   if (std::puts(text.c_str()) < 0 || std::fflush(stdout) != 0) {
     throw Failure("cannot write the output");
   }

@@ -76,7 +76,7 @@ class Client::Impl {
 
   Json call_once(const char* path, const Json& body, Clock::duration patience) {
     if (!member_) throw Error(Kind::unreachable, "no member has answered");
-    const std::string text = body.dump(-1, ' ', false, Json::error_handler_t::replace);
+    const std::string text = json_text(body);
     Http::Request request(http(), *member_ + path, text, token_);
     if (!wait([&] { return request.ended(); }, Clock::now() + patience)) {
       throw Error(Kind::unreachable, "it does not answer");

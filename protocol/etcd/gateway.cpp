@@ -6,7 +6,6 @@
 
 #include "model/bad_input.hpp"
 #include "model/text.hpp"
-#include "wire/shared_json.hpp"
 
 namespace poolscope::etcd_v3 {
 namespace {

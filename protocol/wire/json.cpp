@@ -1,6 +1,8 @@
 #include "wire/json.hpp"
 
+#include <algorithm>
 #include <charconv>
+#include <tuple>
 
 #include <nlohmann/json.hpp>
 
@@ -28,7 +30,41 @@ std::uint64_t id_from_json(const Json& json) {
   return id;
 }
 
+/// Copying deeply nested JSON would overflow the stack, and even parsing it makes copies.
+void check_depth(std::string_view text) {
+  constexpr int deepest = 16;
+  if (std::ranges::count(text, '{') + std::ranges::count(text, '[') <= deepest) return;
+  // It keeps nothing: with a callback, the library builds a list of objects in quadratic time.
+  const auto discard = [](int depth, Json::parse_event_t /*event*/, Json& /*json*/) {
+    if (depth > deepest) throw BadInput("it is nested too deeply");
+    return false;
+  };
+  std::ignore = Json::parse(text, discard, true, true);
+}
+
 }  // namespace
+
+Json parse_json(std::string_view text) {
+  if (trimmed(text).empty()) throw BadInput("it is empty");
+  try {
+    check_depth(text);
+    return Json::parse(text, nullptr, true, true);
+  } catch (const Json::exception& error) {
+    // Without the library's own prefix, which is in brackets.
+    const std::string_view what = error.what();
+    throw BadInput("it is not JSON:" + printable(what.substr(what.find(']') + 1), 200));
+  }
+}
+
+std::string json_text(const Json& json, int indent) {
+  return json.dump(indent, ' ', false, Json::error_handler_t::replace);
+}
+
+Json json_object(std::size_t members) {
+  Json json = Json::object();
+  json.get_ref<Json::object_t&>().reserve(members);
+  return json;
+}
 
 Json value_to_json(Setting setting, SettingValue value) {
   if (info_of(setting).kind == SettingKind::count && value != no_limit) return value;
@@ -44,8 +80,9 @@ SettingValue value_from_json(Setting setting, const Json& json) {
 }
 
 Json to_json(const Settings& settings) {
-  Json json = Json::object();
-  for (const Setting setting : settings_in(settings)) {
+  const std::vector<Setting> present = settings_in(settings);
+  Json json = json_object(present.size());
+  for (const Setting setting : present) {
     json[std::string(info_of(setting).name)] = value_to_json(setting, *value_of(settings, setting));
   }
   return json;

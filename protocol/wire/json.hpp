@@ -1,5 +1,8 @@
 #pragma once
 
+#include <string>
+#include <string_view>
+
 #include <nlohmann/json_fwd.hpp>
 
 #include <poolscope/settings.hpp>
@@ -10,6 +13,16 @@
 namespace poolscope {
 
 using Json = nlohmann::ordered_json;
+
+/// Any JSON, with comments allowed, and no deeper than ours gets. Takes untrusted text, and throws
+/// BadInput.
+Json parse_json(std::string_view text);
+
+/// On one line, unless `indent` is given. Broken UTF-8 is replaced.
+std::string json_text(const Json& json, int indent = -1);
+
+/// An empty object with room for `members`. One that outgrows its room copies all that it holds.
+Json json_object(std::size_t members);
 
 // Counts are numbers, flags are booleans, and the rest is spelt as on the command line. Readers
 // throw BadInput, or Json::exception for a wrong shape.

@@ -33,22 +33,6 @@ const Json& object_at(const Json& json, const std::string& name) {
 
 }  // namespace
 
-Json parse_json(std::string_view text) {
-  if (trimmed(text).empty()) throw BadInput("it is empty");
-  // Copying deeply nested JSON would overflow the stack.
-  const auto shallow = [](int depth, Json::parse_event_t /*event*/, Json& /*json*/) {
-    if (depth > 16) throw BadInput("it is nested too deeply");
-    return true;
-  };
-  try {
-    return Json::parse(text, shallow, true, true);
-  } catch (const Json::exception& error) {
-    // Without the library's own prefix, which is in brackets.
-    const std::string_view what = error.what();
-    throw BadInput("it is not JSON:" + printable(what.substr(what.find(']') + 1), 200));
-  }
-}
-
 SharedValue shared_value_from_json(const Json& json) {
   if (!json.is_object()) throw BadInput(R"(it must be an object, such as {"max": 32})");
   SharedValue value;

@@ -16,9 +16,6 @@ inline constexpr std::size_t max_settings_file_bytes = std::size_t{1} << 20U;
 
 // The readers take untrusted text, and throw BadInput.
 
-/// Any JSON, with comments allowed, and no deeper than ours gets.
-Json parse_json(std::string_view text);
-
 /// `{"settings": {"max": 32}, "author": "alice", "reason": "sale"}`, or just `{"max": 32}`.
 SharedValue shared_value_from_json(const Json& json);
 SharedValue parse_shared_value(std::string_view text);

@@ -1,5 +1,6 @@
 #include <random>
 
+#include <nlohmann/json.hpp>
 #include <sys/stat.h>
 
 #include "protocol/sample_messages.hpp"
@@ -8,6 +9,7 @@
 #include "wire/address.hpp"
 #include "wire/codec.hpp"
 #include "wire/files.hpp"
+#include "wire/json.hpp"
 
 namespace poolscope::testing {
 namespace {
@@ -92,6 +94,24 @@ TEST(Files, AnyNameIsOneShortPathComponentOfItsOwn) {
     EXPECT_THAT(file, Not(HasSubstr("/")));
     EXPECT_FALSE(file.starts_with('.'));
     EXPECT_LT(file.size(), 220);
+  }
+}
+
+TEST(JsonReader, TakesWideTextAndRefusesDeepText) {
+  std::string wide = "[";
+  for (int i = 0; i < 1000; ++i) wide += R"({"a": ["[[["]}, /* { */)";
+  EXPECT_EQ(parse_json(wide + "7]").size(), 1001);
+
+  for (const auto& [open, close] : {std::pair{"[", ']'}, std::pair{R"({"a":)", '}'}}) {
+    const auto nested = [open = open, close = close](int depth) {
+      std::string text;
+      for (int i = 0; i < depth; ++i) text += open;
+      return text + "1" + std::string(depth, close);
+    };
+    EXPECT_NO_THROW(parse_json(nested(16)));
+    for (const int depth : {18, 100'000}) {
+      EXPECT_THAT(error_of([&] { parse_json(nested(depth)); }), HasSubstr("too deeply"));
+    }
   }
 }
 

@@ -6,7 +6,6 @@
 #include <nlohmann/json.hpp>
 
 #include "core/history/grid.hpp"
-#include "model/text.hpp"
 #include "wire/json.hpp"
 
 namespace poolscope {
@@ -43,21 +42,16 @@ void put_mark(std::vector<Mark>& marks, const Mark& mark) {
 std::string mark_to_text(const Mark& mark) {
   Json json{{"time", mark.time.time_since_epoch().count()}};
   if (mark.entry) json["change"] = to_json(*mark.entry);
-  return json.dump(-1, ' ', false, Json::error_handler_t::replace);
+  return json_text(json);
 }
 
 std::optional<Mark> mark_from_text(std::string_view text) {
-  // Copying deeply nested JSON would overflow the stack.
-  const auto shallow = [](int depth, Json::parse_event_t, Json&) { return depth < 8; };
   try {
-    const Json json = Json::parse(text, shallow);
+    const Json json = parse_json(text);
     const WallTime time(Nanos(json.at("time").get<std::int64_t>()));
     if (!json.contains("change")) return restart_mark(time);
     AuditEntry entry = audit_entry_from_json(json.at("change"));
     entry.time = time;
-    for (std::string* words : {&entry.author, &entry.instance, &entry.reason, &entry.note}) {
-      *words = printable(*words);
-    }
     return mark_of(entry);
   } catch (const std::exception&) {
     return std::nullopt;

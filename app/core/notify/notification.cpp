@@ -7,7 +7,6 @@
 #include "model/bad_input.hpp"
 #include "model/text.hpp"
 #include "wire/keys.hpp"
-#include "wire/shared_json.hpp"
 
 namespace poolscope {
 namespace {
@@ -142,10 +141,6 @@ Json to_json(const Notification& n) {
           {"load", n.load ? load_json(*n.load) : Json()},
           {"diagnosis", n.diagnosis ? diagnosis_json(*n.diagnosis) : Json()},
           {"change", n.change ? to_json(*n.change) : Json()}};
-}
-
-std::string json_text(const Json& json) {
-  return json.dump(-1, ' ', false, Json::error_handler_t::replace);
 }
 
 std::string json_text(const Notification& notification) { return json_text(to_json(notification)); }

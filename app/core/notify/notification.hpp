@@ -92,8 +92,6 @@ std::string describe(const Explanation& explanation);
 
 /// What a webhook gets, and what is stored.
 Json to_json(const Notification& notification);
-/// On one line. Broken UTF-8 is replaced.
-std::string json_text(const Json& json);
 std::string json_text(const Notification& notification);
 /// Empty if `text` is not from `json_text`.
 std::optional<Notification> parse_notification(std::string_view text);

@@ -6,6 +6,7 @@
 #include <nlohmann/json.hpp>
 
 #include "core/notify/signing.hpp"
+#include "model/bad_input.hpp"
 #include "model/text.hpp"
 #include "wire/keys.hpp"
 #include "wire/paths.hpp"
@@ -118,6 +119,11 @@ HttpRequest alertmanager(const ChannelSpec& channel, const Digest& digest, WallT
   return request;
 }
 
+/// Null if it is not JSON.
+Json json_in(std::string_view reply) try { return parse_json(reply); } catch (const BadInput&) {
+  return {};
+}
+
 /// The usual ways in which an API reports an error with status 200.
 bool reports_error(const Json& body) {
   const auto field = [&](const char* key) {
@@ -147,9 +153,7 @@ HttpRequest request_for(const ChannelSpec& channel, const Digest& digest, WallTi
 
 Receipt receipt_for(ChannelKind kind, const HttpResponse& response) {
   const std::string_view text = trimmed(response.body);
-  // Only the top level is of use, and copying a deep value would overflow the stack.
-  const auto shallow = [](int depth, Json::parse_event_t, Json&) { return depth <= 2; };
-  const Json body = Json::parse(text, shallow, false);
+  const Json body = json_in(text);
   const char* code_key = kind == ChannelKind::feishu ? "code" : "errcode";
   const Json code = body.is_object() ? body.value(code_key, Json()) : Json();
   bool agrees = false;

@@ -131,16 +131,14 @@ void SharedRecord::move_to(SharedValue value, EntryKind kind, WallTime time) {
   value_ = std::move(value);
 }
 
-std::string SharedRecord::value_text() const {
-  return to_json(value_).dump(-1, ' ', false, Json::error_handler_t::replace);
-}
+std::string SharedRecord::value_text() const { return json_text(to_json(value_)); }
 
 std::string SharedRecord::history_text() const {
   Json json = {{"format", 1}, {"value", to_json(value_)}, {"entries", Json::array()}};
   for (const auto& [entry, was_forced] : steps_) {
     json["entries"].emplace_back(to_json(entry))["was_forced"] = was_forced;
   }
-  return json.dump(-1, ' ', false, Json::error_handler_t::replace);
+  return json_text(json);
 }
 
 std::string describe_shared_change(const AuditEntry& entry) {
