@@ -6,9 +6,9 @@
 
 #include "core/diagnosis/diagnosis.hpp"
 #include "core/diagnosis/period.hpp"
-#include "core/diagnosis/sentences.hpp"
 #include "ctl/pool_output.hpp"
 #include "ctl/session.hpp"
+#include "model/setting_parser.hpp"
 
 namespace poolscope {
 namespace {
@@ -96,8 +96,9 @@ void print_text(const PoolKey& key, const Diagnosis& diagnosis, const Arguments&
     fmt::print("{}: {} ({})\n  {}\n  {}\n", to_string(key), name_of(finding.kind),
                name_of(finding.severity), finding.evidence, finding.remedy);
     if (!finding.advice) continue;
-    std::string command = fmt::format("poolscopectl set {} {} --trial 60s",
-                                      shell_word(to_string(key)), as_assignments(*finding.advice));
+    std::string command =
+        fmt::format("poolscopectl set {} {} --trial 60s", shell_word(to_string(key)),
+                    format_assignments(*finding.advice));
     for (const char* option : {"--connect", "--via", "--etcd"}) {
       for (const std::string& value : arguments.all(option)) {
         command += fmt::format(" {} {}", option, shell_word(value));

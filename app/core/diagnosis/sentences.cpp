@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 
+#include "model/setting_parser.hpp"
 #include "model/text.hpp"
 
 namespace poolscope {
@@ -74,7 +75,7 @@ std::string evidence_for(FindingKind kind, const Figures& f) {
 }
 
 std::string remedy_for(const Finding& finding) {
-  const std::string change = as_assignments(finding.advice.value_or(Settings{}));
+  const std::string change = format_assignments(finding.advice.value_or(Settings{}));
   switch (finding.kind) {
     case FindingKind::cpu_bound:
       return "Threads beyond the host's CPUs would only share them. Add CPUs or instances, or make "
@@ -99,15 +100,6 @@ std::string_view name_of(FindingKind kind) {
   constexpr std::array names{"undersized", "queue-hides-max", "cpu-bound", "downstream-limited",
                              "bursty",     "stuck",           "oversized"};
   return names.at(static_cast<std::size_t>(kind));
-}
-
-std::string as_assignments(const Settings& settings) {
-  std::string text;
-  for (const Setting setting : settings_in(settings)) {
-    text += fmt::format("{}{}={}", text.empty() ? "" : " ", info_of(setting).name,
-                        format_value(setting, *value_of(settings, setting)));
-  }
-  return text;
 }
 
 void put_into_words(Finding& finding) {
