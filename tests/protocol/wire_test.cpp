@@ -1,3 +1,4 @@
+#include <cstring>
 #include <random>
 
 #include <nlohmann/json.hpp>
@@ -45,6 +46,23 @@ TEST(Codec, DamagedBytesAreReadOrRefusedAndNothingElse) {
     }
   }
   EXPECT_GT(refused, 1000);
+}
+
+TEST(Codec, ASmallMessageCannotNameOneLongTextOverAndOver) {
+  constexpr std::uint32_t names = 3000;
+  Subscribe subscribe{.focus = std::vector<std::string>(names, "x")};
+  subscribe.focus.front() = std::string(4000, 'a');
+  std::string bytes = encode(subscribe);
+  ASSERT_EQ(std::get<Subscribe>(decode_watcher_message(bytes)), subscribe);
+
+  // A vector is its length, then the distance from each element to its string.
+  const std::size_t first = bytes.find(std::string("\xB8\x0B\0\0", 4)) + 4;
+  std::uint32_t distance = 0;
+  std::memcpy(&distance, &bytes.at(first), 4);
+  for (std::size_t i = 0; i < names; ++i, distance -= 4) {
+    std::memcpy(&bytes.at(first + 4 * i), &distance, 4);
+  }
+  EXPECT_THAT(error_of([&] { decode_watcher_message(bytes); }), HasSubstr("repeats its parts"));
 }
 
 TEST(Address, IsReadAsPasted) {
