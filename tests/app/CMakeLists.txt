@@ -1,3 +1,4 @@
+add_subdirectory(links)
 add_subdirectory(diagnosis)
 add_subdirectory(history)
 add_subdirectory(recording)

@@ -9,6 +9,8 @@ using namespace std::chrono_literals;
 
 /// TCP backs off for minutes on a path that was cut, so a new connection is the quicker way back.
 constexpr auto restart_after = 6s;
+/// Neither a long round trip nor pools that hang may make a command expire here.
+constexpr auto longest_hold = 500ms;
 
 SteadyTime steady_now() { return std::chrono::steady_clock::now(); }
 
@@ -55,7 +57,20 @@ void Link::renew(SteadyTime now) {
 
 void Link::request(const WatcherMessage& message) {
   const SteadyTime now = steady_now();
-  attempt(requests_[id_of(message)] = {message, now + request_timeout}, now);
+  Request& request =
+      requests_[id_of(message)] = {message, now + request_timeout, now + longest_hold};
+  if (requests_.size() <= most_in_flight) return attempt(request, now);
+  held_.push_back(id_of(message));
+}
+
+bool Link::finish(std::uint64_t id) {
+  if (requests_.erase(id) == 0) return false;
+  if (!held_.empty()) {
+    const auto next = requests_.find(held_.front());
+    held_.pop_front();
+    if (next != requests_.end() && !next->second.was_sent) attempt(next->second, steady_now());
+  }
+  return true;
 }
 
 void Link::attempt(Request& request, SteadyTime now) {
@@ -77,9 +92,9 @@ void Link::received(std::string_view bytes) {
     if (auto* report = std::get_if<Report>(&message)) {
       if (!finished_) take(std::move(*report));
     } else if (auto* reply = std::get_if<Reply>(&message)) {
-      if (requests_.erase(reply->id) != 0) news_.push(std::move(*reply));
+      if (finish(reply->id)) news_.push(std::move(*reply));
     } else if (auto* answer = std::get_if<Answer>(&message)) {
-      if (requests_.erase(answer->id) != 0) news_.push(std::move(*answer));
+      if (finish(answer->id)) news_.push(std::move(*answer));
     } else if (const auto* refusal = std::get_if<Refusal>(&message)) {
       set_state(LinkState::refused, refusal->reason);
     } else {
@@ -151,6 +166,10 @@ void Link::tick(SteadyTime now) {
     if (now >= request.next_attempt) attempt(request, now);
     ++it;
   }
+  std::erase_if(held_, [this](std::uint64_t id) {
+    const auto request = requests_.find(id);
+    return request == requests_.end() || request->second.was_sent;
+  });
 }
 
 }  // namespace poolscope

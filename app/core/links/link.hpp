@@ -1,5 +1,6 @@
 #pragma once
 
+#include <deque>
 #include <map>
 #include <memory>
 #include <string>
@@ -17,6 +18,9 @@ class Link {
   /// How long a command may take to reach its pool, and how long its reply is then awaited.
   static constexpr std::chrono::seconds command_life{3};
   static constexpr std::chrono::milliseconds request_timeout{4500};
+
+  /// An agent drops what it cannot queue for a watcher, so more requests than this wait their turn.
+  static constexpr std::size_t most_in_flight = 100;
 
   Link(Connection connection, Channel& channel, Subscribe subscription, NewsQueue& news);
   Link(const Link&) = delete;
@@ -46,6 +50,8 @@ class Link {
   void take(Report report);
   void renew(SteadyTime now);
   void attempt(Request& request, SteadyTime now);
+  /// Whether that request was awaited. One that is held back takes its place.
+  bool finish(std::uint64_t id);
   void set_state(LinkState state, const std::string& detail);
 
   Connection connection_;
@@ -53,6 +59,8 @@ class Link {
   Subscribe subscription_;
   NewsQueue& news_;
   std::map<std::uint64_t, Request> requests_;
+  /// Those that wait their turn, oldest first.
+  std::deque<std::uint64_t> held_;
   std::map<std::string, std::shared_ptr<const PoolState>> states_;
   std::uint64_t run_id_ = 0;
   bool said_goodbye_ = false;
