@@ -11,6 +11,8 @@ using namespace std::chrono_literals;
 constexpr auto restart_after = 6s;
 /// Neither a long round trip nor pools that hang may make a command expire here.
 constexpr auto longest_hold = 500ms;
+/// Far more than an agent publishes. Without it, reports that are never complete add up for ever.
+constexpr std::size_t most_pools = 16'384;
 
 SteadyTime steady_now() { return std::chrono::steady_clock::now(); }
 
@@ -116,6 +118,9 @@ void Link::take(Report report) {
   decltype(states_) known;
   if (report.complete) known.swap(states_);
   for (PoolSample& sample : report.pools) {
+    if (states_.size() >= most_pools && !states_.contains(sample.name)) {
+      throw BadInput("report that takes it past " + std::to_string(most_pools) + " pools");
+    }
     std::shared_ptr<const PoolState>& state = states_[sample.name];
     if (const auto old = known.find(sample.name); old != known.end()) state = old->second;
     if (sample.state) state = sample.state;

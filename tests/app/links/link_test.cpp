@@ -36,5 +36,24 @@ TEST_F(Links, RequestsThatGetNoAnswerHoldOthersUpOnlyBriefly) {
   EXPECT_THAT(asked, Contains(1000));
 }
 
+TEST_F(Links, AnAgentCannotAddPoolsWithoutEnd) {
+  const auto state = std::make_shared<PoolState>();
+  std::size_t passed_on = 0;
+  std::string detail;
+  for (int round = 0; round < 20; ++round) {
+    Report report{.agent = {.app = "shop", .instance = "a", .run_id = 1}};
+    for (int i = 0; i < 1000; ++i) {
+      report.pools.push_back({.name = std::to_string(round * 1000 + i), .state = state});
+    }
+    link.received(encode(report));
+    for (const News& item : news.take(0s)) {
+      if (const auto* one = std::get_if<ReportNews>(&item)) passed_on += one->report.pools.size();
+      if (const auto* one = std::get_if<ConnectionNews>(&item)) detail = one->connection.detail;
+    }
+  }
+  EXPECT_EQ(passed_on, 16'000);
+  EXPECT_THAT(detail, HasSubstr("past 16384 pools"));
+}
+
 }  // namespace
 }  // namespace poolscope::testing
