@@ -12,6 +12,10 @@ constexpr double most_threads = 100'000;
 
 /// The share of tasks lost with no queue at all (Erlang B).
 double erlang_b(double demand, std::int64_t threads) {
+  // With so many, chance hardly counts: what is lost is the excess.
+  if (const auto many = static_cast<double>(threads); many > 10 * most_threads) {
+    return demand > many ? 1 - many / demand : 0;
+  }
   double loss = 1;
   for (std::int64_t n = 1; n <= threads && loss > 1e-30; ++n) {
     loss = demand * loss / (static_cast<double>(n) + demand * loss);

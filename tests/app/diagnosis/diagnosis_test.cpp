@@ -257,5 +257,10 @@ TEST(Diagnosis, ReckonsTimesForAPoolThatHasOnlyGaugesAndCounts) {
   EXPECT_THAT(found.evidence, testing::Not(HasSubstr("blocked")));
 }
 
+TEST(Queueing, AbsurdFiguresTakeNoTime) {
+  const Workload absurd{.demand = 1e15};
+  EXPECT_EQ(absurd.capacity_needed(2'000'000'000'000'000), 0);
+}
+
 }  // namespace
 }  // namespace poolscope
