@@ -13,14 +13,14 @@ namespace poolscope {
 namespace {
 
 void print_as_json(const Fleet& fleet, const std::vector<PoolKey>& pools) {
-  Json all = Json::array();
+  JsonArrayPrinter all;
   for (const PoolKey& key : pools) {
     PoolSample sample = *fleet.find(key);
     sample.stats.peak_active = sample.minute_peak_active;
     sample.stats.peak_queued = sample.minute_peak_queued;
-    all.push_back(pool_json(*fleet.find(key.owner()), sample));
+    all.add(pool_json(*fleet.find(key.owner()), sample));
   }
-  print_json(all);
+  all.finish();
 }
 
 void print_figures(const Fleet& fleet, const std::vector<PoolKey>& pools) {

@@ -59,14 +59,15 @@ void print_table(const std::vector<Line>& lines) {
 
 ExitStatus print(const std::vector<Line>& lines, bool json, ExitStatus status) {
   if (json) {
-    Json all = Json::array();
+    JsonArrayPrinter all;
     for (const auto& [key, entry] : lines) {
-      Json& line = all.emplace_back(key_json(key));
+      Json line = key_json(key);
       line.update(to_json(entry));
       if (key.instance.empty()) line["instance"] = nullptr;
       if (entry.time == WallTime()) line["time"] = nullptr;
+      all.add(std::move(line));
     }
-    print_json(all);
+    all.finish();
   } else if (!lines.empty()) {
     print_table(lines);
   } else if (status == ExitStatus::done) {

@@ -1,6 +1,7 @@
 #include "ctl/pool_output.hpp"
 
 #include <cstdio>
+#include <utility>
 
 #include <nlohmann/json.hpp>
 
@@ -20,15 +21,17 @@ Json maybe(const std::optional<Nanos>& span) { return span ? Json(seconds_in(*sp
 
 Json times_json(const std::optional<Histogram>& times) {
   if (!times) return nullptr;
-  return {{"mean", maybe(times->mean())},
-          {"p50", maybe(times->percentile(0.5))},
-          {"p95", maybe(times->percentile(0.95))},
-          {"p99", maybe(times->percentile(0.99))},
-          {"max", maybe(times->maximum())}};
+  Json json = json_object(5);
+  json["mean"] = maybe(times->mean());
+  json["p50"] = maybe(times->percentile(0.5));
+  json["p95"] = maybe(times->percentile(0.95));
+  json["p99"] = maybe(times->percentile(0.99));
+  json["max"] = maybe(times->maximum());
+  return json;
 }
 
 void add_state(Json& json, const Instance& instance, const PoolState& state) {
-  Json& sources = json["sources"] = Json::object();
+  Json& sources = json["sources"] = json_object(setting_table().size());
   for (const Setting setting : settings_in(state.settings)) {
     sources[std::string(info_of(setting).name)] = name_of(source_of(state, setting));
   }
@@ -45,10 +48,21 @@ void add_state(Json& json, const Instance& instance, const PoolState& state) {
   json["problems"] = state.problems;
 }
 
+void end_line(const std::string& text) {
+  if (std::puts(text.c_str()) < 0 || std::fflush(stdout) != 0 || std::ferror(stdout) != 0) {
+    throw Failure("cannot write the output");
+  }
+}
+
 }  // namespace
 
 Json key_json(const PoolKey& key) {
-  return {{"app", key.app}, {"instance", key.instance}, {"pool", key.pool}};
+  constexpr std::size_t most_members = 32;
+  Json json = json_object(most_members);
+  json["app"] = key.app;
+  json["instance"] = key.instance;
+  json["pool"] = key.pool;
+  return json;
 }
 
 Json pool_json(const Instance& instance, const PoolSample& sample) {
@@ -81,12 +95,18 @@ Json pool_json(const Instance& instance, const PoolSample& sample) {
   return json;
 }
 
-void print_json(const Json& json, bool compact) {
-  const std::string text = json_text(json, compact ? -1 : 2);
-  if (std::puts(text.c_str()) < 0 || std::fflush(stdout) != 0) {
-    throw Failure("cannot write the output");
-  }
+void print_json(const Json& json, bool compact) { end_line(json_text(json, compact ? -1 : 2)); }
+
+void JsonArrayPrinter::add(Json element) {
+  // In an array of its own, it gets the right indent.
+  Json alone = Json::array();
+  alone.push_back(std::move(element));
+  std::string text = json_text(alone, 2);
+  if (!std::exchange(is_empty_, false)) text.front() = ',';
+  std::fwrite(text.data(), 1, text.size() - std::string_view("\n]").size(), stdout);
 }
+
+void JsonArrayPrinter::finish() const { end_line(is_empty_ ? "[]" : "\n]"); }
 
 std::string setting_cell(const PoolState& state, Setting setting) {
   const auto value = value_of(state.settings, setting);

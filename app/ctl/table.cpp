@@ -9,6 +9,7 @@ namespace {
 
 /// fmt knows which characters take two columns, but tells only by how much it pads.
 std::size_t columns_of(const std::string& text) {
+  if (std::ranges::all_of(text, [](unsigned char c) { return c < 0x80; })) return text.size();
   const std::size_t ample = text.size();
   return ample - (fmt::formatted_size("{:<{}}", text, ample) - text.size());
 }

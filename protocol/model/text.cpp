@@ -114,8 +114,12 @@ std::string_view trimmed(std::string_view text) {
 }
 
 std::string printable(std::string_view text, std::size_t max_bytes) {
-  std::string result;
-  result.reserve(std::min(text.size(), max_bytes));
+  // Most text is plain ASCII, which is copied in one go.
+  const auto plain =
+      std::ranges::find_if(text.substr(0, max_bytes), [](char c) { return c < ' ' || c > '~'; }) -
+      text.begin();
+  std::string result(text.substr(0, plain));
+  text.remove_prefix(plain);
   while (!text.empty()) {
     const auto [value, bytes] = first_code_point(text);
     std::string_view piece = text.substr(0, bytes);
