@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <set>
 
 #include <fcntl.h>
 #include <fmt/core.h>
@@ -52,15 +53,23 @@ std::vector<std::string> saved_connections() {
   return parse_connections(read_file(path).value_or(""), path);
 }
 
-bool save_connection(const std::string& source) {
-  const std::string checked = checked_source(source);
+std::vector<bool> save_connections(const std::vector<std::string>& sources) {
   const Descriptor lock = lock_folder();
-  if (std::ranges::count(saved_connections(), checked) != 0) return false;
+  const std::vector<std::string> before = saved_connections();
+  std::set<std::string> saved(before.begin(), before.end());
   std::string file = read_file(saved_connections_path()).value_or("");
   if (!file.empty() && !file.ends_with('\n')) file += '\n';
-  write_list(file + checked + "\n");
-  return true;
+  std::vector<bool> are_new;
+  for (const std::string& source : sources) {
+    const auto [checked, is_new] = saved.insert(checked_source(source));
+    if (is_new) file += *checked + "\n";
+    are_new.push_back(is_new);
+  }
+  if (saved.size() > before.size()) write_list(file);
+  return are_new;
 }
+
+bool save_connection(const std::string& source) { return save_connections({source}).front(); }
 
 bool remove_saved_connection(const std::string& source) {
   const std::string checked = checked_source(source);

@@ -18,4 +18,7 @@ std::vector<std::string> saved_connections();
 bool save_connection(const std::string& source);
 bool remove_saved_connection(const std::string& source);
 
+/// Saves all or none, and returns whether each was new.
+std::vector<bool> save_connections(const std::vector<std::string>& sources);
+
 }  // namespace poolscope

@@ -77,10 +77,11 @@ ExitStatus connections(const Arguments& arguments) {
   const std::string action = arguments.text("ACTION");
   const bool json = arguments.has("--json");
   if (action == "add" || action == "import") {
-    for (const std::string& source :
-         action == "add" ? sources_named(arguments) : sources_to_import(arguments)) {
-      const bool added = save_connection(source);
-      if (!json) fmt::print("{} {}\n", added ? "Saved" : "Already saved:", source);
+    const std::vector<std::string> sources =
+        action == "add" ? sources_named(arguments) : sources_to_import(arguments);
+    const std::vector<bool> are_new = save_connections(sources);
+    for (std::size_t i = 0; i < sources.size() && !json; ++i) {
+      fmt::print("{} {}\n", are_new[i] ? "Saved" : "Already saved:", sources[i]);
     }
   } else if (action == "remove") {
     for (const std::string& source : sources_named(arguments)) {
