@@ -4,6 +4,8 @@
 #include <set>
 #include <tuple>
 
+#include <fmt/core.h>
+
 #include "model/text.hpp"
 
 namespace poolscope {
@@ -16,6 +18,8 @@ const std::string shelf = "told";
 
 /// Within twice the settling time.
 constexpr std::size_t firings_of_a_flapper = 3;
+constexpr std::size_t crashes_of_a_loop = 3;
+constexpr Nanos loop_span = 10min;
 
 std::string stored_key(const AlarmId& id) {
   return std::string(name_of(id.second)) + " " + to_string(id.first);
@@ -65,7 +69,7 @@ void Announcer::take(const AlarmEvent& event) {
   if (event.silenced) return;
   Notification notification =
       make_notification(kind_for(event.kind), event.time, event.key, describe(event));
-  if (event.kind == AlarmEventKind::replaced) return notify_(std::move(notification));
+  if (event.kind == AlarmEventKind::replaced) return tell_of_crash(std::move(notification));
   notification.severity = severity_of(event.alarm.kind);
   notification.alarm = event.alarm;
   notification.load = load_of(sample_of_(event.key));
@@ -79,6 +83,20 @@ void Announcer::take(const AlarmEvent& event) {
   } else {
     end(id, std::move(notification));
   }
+}
+
+void Announcer::tell_of_crash(Notification replaced) {
+  auto& [times, warned] = crashes_[replaced.key];
+  times.push_back(replaced.time);
+  if (times.size() > crashes_of_a_loop) times.pop_front();
+  const bool loops = times.size() == crashes_of_a_loop && replaced.time - times.front() < loop_span;
+  if (loops && (!warned || (repeat_ && replaced.time - *warned >= *repeat_))) {
+    warned = replaced.time;
+    replaced.severity = Severity::warning;
+    replaced.summary += fmt::format(". It may be in a crash loop: that makes {} times in {}",
+                                    times.size(), format_time_span(replaced.time - times.front()));
+  }
+  notify_(std::move(replaced));
 }
 
 void Announcer::fire(const AlarmEvent& event, Notification notification) {
@@ -169,6 +187,8 @@ void Announcer::tick(const AlarmTracker& tracker, WallTime now) {
       tell(told, again(Kind::reminder, told, tracker.find(id.first, id.second), now));
     }
   }
+  std::erase_if(crashes_,
+                [&](const auto& entry) { return now - entry.second.times.back() > loop_span; });
   std::erase_if(recent_firings_,
                 [&](const auto& entry) { return now - entry.second.back() > 2 * settling_time(); });
 }

@@ -43,6 +43,13 @@ class Announcer {
     std::optional<Notification> recovery{};
   };
 
+  /// The latest crashes of one instance.
+  struct Crashes {
+    std::deque<WallTime> times{};
+    std::optional<WallTime> warned{};
+  };
+
+  void tell_of_crash(Notification replaced);
   void fire(const AlarmEvent& event, Notification notification);
   void tell(Told& told, Notification notification);
   void end(const AlarmId& id, Notification notification);
@@ -58,6 +65,7 @@ class Announcer {
   std::optional<Nanos> repeat_;
   std::map<AlarmId, Told> told_;
   std::map<AlarmId, std::deque<WallTime>> recent_firings_;
+  std::map<PoolKey, Crashes> crashes_;
   WallTime next_refresh_{};
 };
 

@@ -298,5 +298,29 @@ TEST(Announcer, AnAlarmThatKeepsReturningCountsAsFiringUntilItStaysAway) {
   EXPECT_THAT(announcer.told(), IsEmpty());
 }
 
+TEST(Announcer, ACrashLoopIsAWarningOnceInEachRepeat) {
+  const TempHome home;
+  StateFile state(home / "state.db", {});
+  std::vector<Notification> warnings;
+  Announcer announcer(
+      state, [](const PoolKey&) { return nullptr; },
+      [&](const Notification& one) {
+        if (one.severity == Severity::warning) warnings.push_back(one);
+      });
+  announcer.set_repeat(1h);
+  const AlarmTracker tracker;
+  WallTime now{500'000h};
+  const auto crash = [&](const std::string& instance, Nanos after) {
+    announcer.take({AlarmEventKind::replaced, now += after, {"shop", instance}});
+    announcer.tick(tracker, now);
+  };
+  for (int n = 0; n < 50; ++n) crash("web-" + std::to_string(n), 1s);
+  for (int n = 0; n < 5; ++n) crash("deployed", 6min);
+  EXPECT_THAT(warnings, IsEmpty());
+  for (int n = 0; n < 70; ++n) crash("a", 1min);
+  ASSERT_EQ(warnings.size(), 2);
+  EXPECT_THAT(warnings[0].summary, HasSubstr("crash loop: that makes 3 times in 2 min"));
+}
+
 }  // namespace
 }  // namespace poolscope::testing
