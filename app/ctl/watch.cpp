@@ -29,11 +29,12 @@ class Watch : private FleetObserver {
 
   /// A line for each sample, and `count` for each pool.
   void print_lines(std::optional<std::int64_t> count) {
-    line_limit_ = count.value_or(INT64_MAX);
+    prints_lines_ = true;
+    line_limit_ = count;
     for (const PoolKey& key : session_.pools()) {
       on_sample(*session_.fleet().find(key.owner()), *session_.fleet().find(key), nullptr);
     }
-    const auto is_done = [this](const PoolKey& key) { return pools_[key].lines >= line_limit_; };
+    const auto is_done = [this](const PoolKey& key) { return lines_[key] >= line_limit_; };
     while (!count || !std::ranges::all_of(live_pools(), is_done)) session_.fleet().wait();
   }
 
@@ -43,19 +44,17 @@ class Watch : private FleetObserver {
     for (std::int64_t frame = 0; frame < count.value_or(INT64_MAX); ++frame) {
       session_.fleet().wait_until([] { return false; }, interval);
       // The first table waits for a second sample, to have rates.
-      if (frame == 0) session_.fleet().wait_until([this] { return !pools_.empty(); }, interval);
+      if (frame == 0) session_.fleet().wait_until([this] { return !latest_.empty(); }, interval);
       const char* clear = redraw ? "\x1b[H\x1b[J" : (frame > 0 ? "\n" : "");
       fmt::print("{}{}", clear, table(count ? live_pools() : session_.pools()));
       if (std::fflush(stdout) != 0) throw Failure("cannot write the output");
+      std::erase_if(latest_, [this](const auto& pool) {
+        return session_.fleet().find(pool.first) == nullptr;
+      });
     }
   }
 
  private:
-  struct Followed {
-    std::int64_t lines = 0;
-    std::optional<Slice> latest;
-  };
-
   /// Throws if there are none, and none comes.
   std::vector<PoolKey> live_pools() {
     session_.fleet().wait_until([this] { return !session_.pools().empty(); }, patience);
@@ -68,11 +67,11 @@ class Watch : private FleetObserver {
                  const PoolSample* before) override {
     const PoolKey key = instance.key_of(sample.name);
     if (!session_.target().matches(key)) return;
-    Followed& followed = pools_[key];
-    followed.latest = before != nullptr ? slice_between(*before, sample) : std::nullopt;
-    if (followed.lines >= line_limit_) return;
-    ++followed.lines;
-    print_json(pool_json(instance, sample), true);
+    if (!prints_lines_) {
+      latest_[key] = before != nullptr ? slice_between(*before, sample) : std::nullopt;
+    } else if (!line_limit_ || lines_[key]++ < *line_limit_) {
+      print_json(pool_json(instance, sample), true);
+    }
   }
 
   void on_instance_changed(const Instance& instance) override {
@@ -94,7 +93,7 @@ class Watch : private FleetObserver {
     for (const PoolKey& key : keys) {
       const PoolSample& sample = *session_.fleet().find(key);
       const PoolState& state = *sample.state;
-      const Slice slice = pools_[key].latest.value_or(Slice());
+      const Slice slice = latest_[key].value_or(Slice());
       table.add({to_string(key), setting_cell(state, Setting::core),
                  setting_cell(state, Setting::max), cell(sample.stats.active),
                  cell(sample.stats.queued), setting_cell(state, Setting::capacity),
@@ -106,8 +105,12 @@ class Watch : private FleetObserver {
   }
 
   Session& session_;
-  std::map<PoolKey, Followed> pools_;
-  std::int64_t line_limit_ = 0;
+  /// For tables: what each pool did between its last two samples.
+  std::map<PoolKey, std::optional<Slice>> latest_;
+  bool prints_lines_ = false;
+  std::optional<std::int64_t> line_limit_;
+  /// Counted only if there is a limit.
+  std::map<PoolKey, std::int64_t> lines_;
 };
 
 ExitStatus watch(const Arguments& arguments) {
