@@ -75,6 +75,7 @@ installed() {
   done <<'END'
 si|silence
 set --reason why demo/or|demo/orders
+set --reason 'sale at noon' demo/or|demo/orders
 set demo/orders core=1 cap|capacity=
 set demo/orders --tr|--trial
 END
