@@ -34,13 +34,10 @@ Libcurl open_libcurl() {
   };
   const Libcurl curl{.easy_init = find("curl_easy_init"),
                      .easy_cleanup = find("curl_easy_cleanup"),
-                     .easy_reset = find("curl_easy_reset"),
                      .easy_setopt = find("curl_easy_setopt"),
                      .easy_getinfo = find("curl_easy_getinfo"),
                      .easy_perform = find("curl_easy_perform"),
                      .easy_strerror = find("curl_easy_strerror"),
-                     .easy_escape = find("curl_easy_escape"),
-                     .free = find("curl_free"),
                      .slist_append = find("curl_slist_append"),
                      .slist_free_all = find("curl_slist_free_all"),
                      .multi_init = find("curl_multi_init"),
@@ -49,7 +46,6 @@ Libcurl open_libcurl() {
                      .multi_remove_handle = find("curl_multi_remove_handle"),
                      .multi_perform = find("curl_multi_perform"),
                      .multi_poll = find("curl_multi_poll"),
-                     .multi_wakeup = find("curl_multi_wakeup"),
                      .multi_info_read = find("curl_multi_info_read")};
   // OpenSSL would clean up in an exit handler, under threads that are still saying goodbye.
   if (void* address = dlsym(library, "OPENSSL_init_crypto")) {
