@@ -105,12 +105,20 @@ WallTime time_from_json(const Json& json) {
 }
 
 Json to_json(const AuditEntry& entry) {
-  return {{"id", id_to_text(entry.id)},      {"change", id_to_text(entry.change)},
-          {"kind", name_of(entry.kind)},     {"time", format_utc(entry.time)},
-          {"author", entry.author},          {"instance", entry.instance},
-          {"before", to_json(entry.before)}, {"after", to_json(entry.after)},
-          {"reason", entry.reason},          {"note", entry.note},
-          {"undone", entry.undone}};
+  // A list in braces is slow to build, and a log has many entries.
+  Json json = json_object(12);
+  json["id"] = id_to_text(entry.id);
+  json["change"] = id_to_text(entry.change);
+  json["kind"] = name_of(entry.kind);
+  json["time"] = format_utc(entry.time);
+  json["author"] = entry.author;
+  json["instance"] = entry.instance;
+  json["before"] = to_json(entry.before);
+  json["after"] = to_json(entry.after);
+  json["reason"] = entry.reason;
+  json["note"] = entry.note;
+  json["undone"] = entry.undone;
+  return json;
 }
 
 AuditEntry audit_entry_from_json(const Json& json) {
