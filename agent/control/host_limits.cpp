@@ -5,21 +5,34 @@
 #include <fmt/core.h>
 
 #include "model/text.hpp"
+#include "wire/jvm_request.hpp"
 
 namespace poolscope {
 namespace {
 
 constexpr SettingValue endless = std::numeric_limits<SettingValue>::max();
 
-std::optional<std::string> find_breach(Setting setting, SettingValue value, const Limits& limits) {
+/// A Java program has no Limits to set: the agent's widen to the values that the program gives.
+std::string remedy(const PoolState& state, std::optional<SettingValue> floor, const char* field) {
+  if (!state.kind.starts_with(java_kind_prefix)) {
+    return fmt::format("The program sets it, as Limits::{}", field);
+  }
+  return floor ? fmt::format("This sort of pool needs at least {}", *floor)
+               : "To go higher, set it in the Java program's own code or configuration";
+}
+
+std::optional<std::string> find_breach(Setting setting, SettingValue value,
+                                       const PoolState& state) {
+  const Limits& limits = state.limits;
   const auto outside = [&](SettingValue lowest, const char* floor_name, SettingValue highest,
                            const char* ceiling_name) -> std::optional<std::string> {
     const SettingValue size = value == no_limit ? endless : value;
     if (size >= lowest && size <= highest) return std::nullopt;
     const bool low = size < lowest;
-    return fmt::format("{} is {} the host's limit of {}. The program sets it, as Limits::{}",
-                       format_assignment(setting, value), low ? "below" : "above",
-                       low ? lowest : highest, low ? floor_name : ceiling_name);
+    return fmt::format(
+        "{} is {} the host's limit of {}. {}", format_assignment(setting, value),
+        low ? "below" : "above", low ? lowest : highest,
+        low ? remedy(state, lowest, floor_name) : remedy(state, std::nullopt, ceiling_name));
   };
   switch (setting) {
     case Setting::core:
@@ -55,7 +68,8 @@ Limits widened(Limits limits, const Settings& code) {
   return limits;
 }
 
-std::map<Setting, std::string> fixed_settings(const PoolDescription& pool) {
+std::map<Setting, std::string> fixed_settings(const PoolDescription& pool,
+                                              const Settings& reported) {
   std::map<Setting, std::string> fixed;
   if (!pool.limits.allow_policy) {
     fixed[Setting::policy] =
@@ -66,6 +80,10 @@ std::map<Setting, std::string> fixed_settings(const PoolDescription& pool) {
     fixed[Setting::expire_after] =
         "code that was not written for it loses work. The program may allow it, with "
         "Limits::allow_expire_after";
+  }
+  for (auto& [setting, reason] : fixed) {
+    // No limit would allow it.
+    if (!value_of(reported, setting)) reason = "this pool has no such setting";
   }
   for (const auto& [setting, reason] : pool.fixed) {
     fixed[setting] = reason.empty() ? "this pool cannot change it" : printable(reason);
@@ -80,7 +98,7 @@ std::optional<std::string> find_forbidden(const PoolState& state, const Settings
     }
     const SettingValue value = *value_of(values, setting);
     if (auto problem = find_problem(setting, value)) return problem;
-    if (auto breach = find_breach(setting, value, state.limits)) return breach;
+    if (auto breach = find_breach(setting, value, state)) return breach;
   }
   return std::nullopt;
 }

@@ -16,8 +16,10 @@ Settings in_range(Settings settings);
 /// `limits`, widened so that the values in code are within them.
 Limits widened(Limits limits, const Settings& code);
 
-/// What the pool cannot change and what the host keeps to itself, each with the reason.
-std::map<Setting, std::string> fixed_settings(const PoolDescription& pool);
+/// What the pool cannot change and what the host keeps to itself, each with the reason. `reported`
+/// are the settings that the pool has.
+std::map<Setting, std::string> fixed_settings(const PoolDescription& pool,
+                                              const Settings& reported);
 
 /// Why one of `values`, taken alone, is fixed or past a limit; empty if none is.
 std::optional<std::string> find_forbidden(const PoolState& state, const Settings& values);

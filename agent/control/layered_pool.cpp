@@ -18,9 +18,9 @@ LayeredPool::LayeredPool(PoolAdapter& adapter, const PoolDescription& descriptio
     : adapter_(adapter), host_limits_(description.limits) {
   const auto in_code = adapter_.settings_in_code();
   state_.kind = printable(description.kind, max_name_bytes);
-  state_.fixed = fixed_settings(description);
   state_.settings = with_default_alarms({});
   read_pool();
+  state_.fixed = fixed_settings(description, in_pool_);
   state_.code = overlaid(state_.settings, in_range(in_code.value_or(Settings{})));
   state_.limits = widened(host_limits_, state_.code);
   state_.revision = 1;

@@ -76,6 +76,13 @@ TEST_F(Control, TheValueInCodeIsAlwaysWithinTheLimits) {
   EXPECT_TRUE(applied({.values = {.capacity = 10}, .force = true}));
 }
 
+TEST_F(Control, ASettingThatThePoolLacksIsNotBlamedOnTheLimits) {
+  EXPECT_EQ(ask({.values = {.policy = Policy::block}}).reason,
+            "policy cannot be changed: this pool has no such setting");
+  restart({.max = 4, .policy = Policy::reject});
+  EXPECT_THAT(ask({.values = {.policy = Policy::block}}).reason, HasSubstr("Limits::allow_policy"));
+}
+
 TEST_F(Control, APoolThatIgnoresOrThrowsGivesNoFalseSuccess) {
   pool.on_apply = [this](const Settings& change) { pool.values.max = change.max; };
   Reply reply = ask({.values = {.max = 20, .capacity = 9}});

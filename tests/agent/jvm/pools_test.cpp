@@ -134,6 +134,21 @@ TEST_F(JavaPools, WhatIsUnsafeIsRefusedWithTheReason) {
   EXPECT_THAT(refused({"set", "shop/Shop.ORDERS", "capacity=16"}), HasSubstr("TrustFinal"));
 }
 
+TEST_F(JavaPools, ARefusalAdvisesOnlyWhatAJavaProgramCanDo) {
+  start("Shop");
+  attach();
+  for (const auto& [pool, change, advice] :
+       {std::tuple("ORDERS", "max=2000", "in the Java program's own code or configuration"),
+        {"ORDERS", "capacity=unbounded", "in the Java program's own code or configuration"},
+        {"ORDERS", "capacity=0", "needs at least 1"},
+        {"TIMER", "core=0", "needs at least 1"},
+        {"ORDERS", "expire_after=1s", "no such setting"},
+        {"FORKS", "policy=block", "no such setting"}}) {
+    EXPECT_THAT(refused({"set", std::string("shop/Shop.") + pool, change}),
+                AllOf(HasSubstr(advice), Not(HasSubstr("Limits::"))));
+  }
+}
+
 TEST_F(JavaPools, AQueueHoldsItsBoundWhenShrunkAndWakesProducersWhenGrown) {
   // The JVM takes the JDK's own classes on trust, unless it is told to verify the edits.
   start("Shop", {"-XX:+UnlockDiagnosticVMOptions", "-XX:+BytecodeVerificationLocal"});
