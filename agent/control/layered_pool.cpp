@@ -1,6 +1,6 @@
 #include "control/layered_pool.hpp"
 
-#include <algorithm>
+#include <utility>
 
 #include "control/host_limits.hpp"
 #include "model/bad_input.hpp"
@@ -16,14 +16,18 @@ Settings values_in(const std::optional<Trial>& trial) { return trial ? trial->va
 
 LayeredPool::LayeredPool(PoolAdapter& adapter, const PoolDescription& description)
     : adapter_(adapter), host_limits_(description.limits) {
-  const auto in_code = adapter_.settings_in_code();
+  in_code_ = read_code();
   state_.kind = printable(description.kind, max_name_bytes);
   state_.settings = with_default_alarms({});
   read_pool();
   state_.fixed = fixed_settings(description, in_pool_);
-  state_.code = overlaid(state_.settings, in_range(in_code.value_or(Settings{})));
+  state_.code = overlaid(state_.settings, in_code_);
   state_.limits = widened(host_limits_, state_.code);
   state_.revision = 1;
+}
+
+Settings LayeredPool::read_code() const {
+  return in_range(adapter_.settings_in_code().value_or(Settings{}));
 }
 
 void LayeredPool::read_pool() {
@@ -32,7 +36,7 @@ void LayeredPool::read_pool() {
 }
 
 Settings LayeredPool::take_program_changes() {
-  const Settings in_code = in_range(adapter_.settings_in_code().value_or(Settings{}));
+  const Settings in_code = read_code();
   const Settings expected = state_.settings;
   read_pool();
   // The code may have taken the very value that an override had, which only `in_code` shows.
@@ -40,6 +44,8 @@ Settings LayeredPool::take_program_changes() {
   const Settings adopted = without(recoded, settings_in(difference(state_.settings, recoded)));
   const Settings changes = overlaid(adopted, difference(expected, state_.settings));
   const std::vector<Setting> changed = settings_in(changes);
+  const Settings newly_coded = difference(std::exchange(in_code_, in_code), recoded);
+  take_overtaken(without(newly_coded, changed));
   if (changed.empty()) return changes;
 
   state_.code = overlaid(state_.code, changes);
@@ -49,6 +55,22 @@ Settings LayeredPool::take_program_changes() {
   if (state_.trial) state_.trial->values = without(state_.trial->values, changed);
   ++state_.revision;
   return changes;
+}
+
+/// The program set these just before a change from outside, which knew only the older code. An
+/// override stands; a reset, or the end of a trial, went back to the wrong value.
+void LayeredPool::take_overtaken(const Settings& in_code) {
+  if (in_code == Settings{}) return;
+  state_.code = overlaid(state_.code, in_code);
+  state_.limits = widened(host_limits_, state_.code);
+  ++state_.revision;
+  const Settings layered = overlaid(beneath_trial(), values_in(state_.trial));
+  const Settings values = only(layered, settings_in(in_code));
+  try {
+    if (!find_objection(state_, values)) bring_to(values);
+  } catch (const std::exception&) {
+    // The pool keeps a value that is in no layer, until a reset.
+  }
 }
 
 void LayeredPool::change(const OverrideEdits& edits, std::optional<Trial> trial) {
@@ -123,7 +145,9 @@ void LayeredPool::bring_to(const Settings& values) {
       throw;
     }
     if (taken != patch) {
-      const Settings back = difference(taken, only(before, patched));
+      // What the program set a moment after is not the agent's to put back.
+      const Settings back = without(difference(taken, only(before, patched)),
+                                    settings_that_differ(in_code_, read_code()));
       if (back != Settings{}) adapter_.apply(back);
       throw BadInput("the pool did not take the change: it reported " +
                      format_assignments(difference(patch, taken)));

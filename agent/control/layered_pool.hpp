@@ -50,12 +50,16 @@ class LayeredPool {
   void change(const Settings& beneath, std::vector<Setting> touched, const OverrideEdits& edits,
               std::optional<Trial> trial);
   void bring_to(const Settings& values);
+  void take_overtaken(const Settings& in_code);
+  Settings read_code() const;
   void read_pool();
 
   PoolAdapter& adapter_;
   Limits host_limits_;
   /// As last read. It lacks the alarm thresholds that only the agent keeps.
   Settings in_pool_;
+  /// As last read. Empty if the pool cannot tell.
+  Settings in_code_;
   /// Shared settings that the program has set since.
   std::vector<Setting> yielded_;
   PoolState state_;

@@ -95,6 +95,52 @@ TEST_F(Control, APoolThatIgnoresOrThrowsGivesNoFalseSuccess) {
   EXPECT_EQ(reply.state->settings.max, 16);
 }
 
+/// The program calls `configure({.max = 20})` while the agent is in `apply`.
+struct RacingProgram : Control {
+  enum class When { just_before, just_after };
+
+  RacingProgram() {
+    pool.in_code = code;
+    restart(code);
+  }
+
+  void configure(When when) {
+    pool.on_apply = [this, when](const Settings& change) {
+      const bool racing = std::exchange(pool.in_code->max, 20) != 20;
+      if (racing && when == When::just_before) pool.values.max = 20;
+      pool.values = overlaid(pool.values, change);
+      if (racing && when == When::just_after) pool.values.max = 20;
+    };
+  }
+};
+
+TEST_F(RacingProgram, AValueThatAChangeOvertookIsStillTheCode) {
+  configure(When::just_before);
+  ASSERT_TRUE(applied({.values = {.max = 32}}));
+  pass(1s);
+  EXPECT_EQ(pool.values.max, 32);
+  EXPECT_EQ(control->state()->code.max, 20);
+  ASSERT_TRUE(applied({.action = Action::reset}));
+  EXPECT_EQ(pool.values.max, 20);
+}
+
+TEST_F(RacingProgram, AValueThatAResetOvertookComesBack) {
+  ASSERT_TRUE(applied({.values = {.max = 32}}));
+  configure(When::just_before);
+  ASSERT_TRUE(applied({.action = Action::reset}));
+  pass(1s);
+  EXPECT_EQ(pool.values.max, 20);
+  EXPECT_EQ(control->state()->settings.max, 20);
+}
+
+TEST_F(RacingProgram, AValueThatOvertookAChangeIsNotRolledBack) {
+  configure(When::just_after);
+  EXPECT_FALSE(applied({.values = {.max = 32, .capacity = 9}}));
+  pass(1s);
+  EXPECT_EQ(pool.values, (Settings{.core = 8, .max = 20, .capacity = 500}));
+  EXPECT_EQ(control->state()->code.max, 20);
+}
+
 TEST_F(Control, TheSecondEngineerIsToldWhoChangedWhat) {
   const std::uint64_t seen = control->state()->revision;
   ASSERT_TRUE(applied({.values = {.max = 32}, .reason = "sale"}));
