@@ -4,14 +4,9 @@
 #include <new>
 #include <utility>
 
+#include "model/time.hpp"
+
 namespace poolscope::detail {
-namespace {
-
-double seconds(std::chrono::nanoseconds span) {
-  return std::chrono::duration<double>(span).count();
-}
-
-}  // namespace
 
 inline Ledger::Timings& Ledger::timings_of(NameId name) {
   if (name >= by_name_.size()) [[unlikely]] {
@@ -60,7 +55,7 @@ void Ledger::empty(WorkerLog& log) noexcept {
 void Ledger::remove(WorkerLog& log) noexcept {
   const std::lock_guard lock(mutex_);
   book(log);
-  busy_seconds_of_former_workers_ += seconds(log.busy_);
+  busy_seconds_of_former_workers_ += seconds_in(log.busy_);
   std::erase(logs_, &log);
 }
 
@@ -87,7 +82,7 @@ void Ledger::read(Detail detail, PoolStats& stats) {
       worker.running_for = clock_.between(running.began, clock_.now());
       busy += *worker.running_for;
     }
-    busy_seconds += seconds(busy);
+    busy_seconds += seconds_in(busy);
     subjects.push_back({log->thread, busy});
     stats.workers.push_back(std::move(worker));
   }

@@ -55,8 +55,7 @@ KnownValues after_listing(KnownValues known, const std::vector<etcd_v3::KeyValue
       if (was_deleted || !one.value || one.value->settings == Settings{}) continue;
       one.problem = fmt::format(
           "etcd no longer has {}, and seems to have lost its data. The pool keeps its cached "
-          "shared "
-          "settings ({}). Set them again with --shared, or drop them with reset --shared",
+          "shared settings ({}). Set them again with --shared, or drop them with reset --shared",
           key, format_assignments(one.value->settings));
     }
     kept.emplace(pool, std::move(one));
