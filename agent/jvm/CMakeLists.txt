@@ -21,7 +21,7 @@ add_custom_command(
   DEPENDS ${hooks} embed_hooks.cmake)
 
 # The parts that need no JVM.
-poolscope_library(jvm_logic bytecode/class_edits.cpp bytecode/class_file.cpp
+poolscope_library(jvm_logic bytecode/class_edits.cpp bytecode/class_file.cpp bytecode/prepend.cpp
                   discovery/admission.cpp discovery/pool_name.cpp pools/wait_estimator.cpp)
 target_link_libraries(poolscope_jvm_logic PUBLIC poolscope_model poolscope_agent_tree
                                                  poolscope_protocol_tree)
@@ -31,8 +31,9 @@ add_library(
   attachment.cpp entry.cpp ${embedded}
   discovery/catalog.cpp discovery/search.cpp
   pools/executor_pool.cpp pools/fork_join_pool.cpp pools/java_adapter.cpp pools/java_pool.cpp
-  pools/jetty_pool.cpp pools/meter.cpp pools/work_queue.cpp pools/worker_watch.cpp
-  vm/instrumentation.cpp vm/java.cpp vm/reflection.cpp)
+  pools/jetty_pool.cpp pools/meter.cpp pools/rejection_handler.cpp pools/work_queue.cpp
+  pools/worker_watch.cpp
+  vm/instrumentation.cpp vm/java.cpp vm/methods.cpp vm/reflection.cpp)
 poolscope_configure(poolscope_jvm)
 target_include_directories(poolscope_jvm SYSTEM PRIVATE ${POOLSCOPE_JVMTI_INCLUDE}
                                                         ${POOLSCOPE_JVMTI_INCLUDE}/linux)

@@ -4,30 +4,11 @@
 #include <array>
 
 #include "jvm/bytecode/class_file.hpp"
+#include "jvm/bytecode/opcodes.hpp"
+#include "jvm/bytecode/prepend.hpp"
 
 namespace poolscope::jvm {
 namespace {
-
-namespace op {
-constexpr char nop = 0x00;
-constexpr char zero = 0x03;
-constexpr char load_this = 0x2a;
-constexpr char load_second_argument = 0x2c;
-constexpr char if_equal = '\x9f';
-constexpr char if_unequal = '\xa0';
-constexpr char if_less = '\xa1';
-constexpr char if_not_less = '\xa2';
-constexpr char return_int = '\xac';
-constexpr char return_void = '\xb1';
-constexpr char get_field = '\xb4';
-constexpr char call_static = '\xb8';
-constexpr char call_interface = '\xb9';
-constexpr char make_object = '\xbb';
-}  // namespace op
-
-void require(bool condition) {
-  if (!condition) throw UnknownBytecode();
-}
 
 /// The code of the instance methods with this name, but for those that only pass a call on.
 std::vector<Code*> code_of(ClassFile& file, std::string_view name) {
@@ -51,42 +32,6 @@ std::string get_own_field(const ClassFile& file, std::string_view name) {
   const auto field = file.own_field(name);
   require(field.has_value());
   return op::get_field + u16_bytes(*field);
-}
-
-void move_first_frame(std::string& frames, std::size_t distance) {
-  // A short frame has its offset in its type; from this type on, two bytes follow with it.
-  constexpr std::size_t first_long_type = 247;
-  const std::size_t type = u16_at(frames, 1) & 0xffU;
-  if (type >= first_long_type) {
-    frames.replace(3, 2, u16_bytes(u16_at(frames, 3) + distance));
-    return;
-  }
-  require(type < 128 && type % 64 + distance < 64);
-  frames[2] = static_cast<char>(type + distance);
-}
-
-/// Branches are relative, and so is each stack frame but the first. A method with anything else
-/// that would have to follow the move is refused.
-void prepend(const ClassFile& file, Code& code, std::string prefix) {
-  // Switches are aligned to four bytes.
-  prefix.resize((prefix.size() + 3) / 4 * 4, op::nop);
-  require(code.exception_table.empty());
-  for (Attribute& table : code.attributes) {
-    if (file.text(table.name) == "LineNumberTable") {
-      for (std::size_t at = 2; at < table.bytes.size(); at += 4) {
-        const std::size_t start = u16_at(table.bytes, at);
-        if (start != 0) table.bytes.replace(at, 2, u16_bytes(start + prefix.size()));
-      }
-    } else if (file.text(table.name) == "StackMapTable") {
-      for (const std::size_t at : code.offsets()) require(code.instructions[at] != op::make_object);
-      move_first_frame(table.bytes, prefix.size());
-    } else {
-      table.bytes.clear();
-    }
-  }
-  std::erase_if(code.attributes, [](const Attribute& table) { return table.bytes.empty(); });
-  code.instructions.insert(0, prefix);
-  code.max_stack += 2;
 }
 
 /// A branch to the last instruction lands on the addition, with the same stack.
@@ -251,6 +196,22 @@ EditedClass edit_class(std::string_view class_name, std::string_view bytes) {
     }
   }
   return result;
+}
+
+std::string edit_handlers(std::string_view bytes, std::span<const HandlerMethod> handlers) {
+  ClassFile file(bytes);
+  const std::string hook =
+      call_hook(file, "rejectedByHandler", "(Ljava/util/concurrent/ThreadPoolExecutor;I)V");
+  for (const HandlerMethod& handler : handlers) {
+    const auto method = std::ranges::find_if(file.methods(), [&](const Method& one) {
+      return file.text(one.name) == handler.name && file.text(one.descriptor) == handler.descriptor;
+    });
+    require(method != file.methods().end() && method->code);
+    prepend(file, *method->code,
+            std::string{op::load_object, static_cast<char>(handler.pool_slot), op::push_short} +
+                u16_bytes(handler.number) + hook);
+  }
+  return file.bytes();
 }
 
 }  // namespace poolscope::jvm

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <set>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -33,5 +34,18 @@ bool has_edits(std::string_view class_name);
 
 /// No edit adds a branch or changes the distance between two, so none needs new stack maps.
 EditedClass edit_class(std::string_view class_name, std::string_view bytes);
+
+/// A method of the program's own, in which one of its rejection handlers starts.
+struct HandlerMethod {
+  std::string name;
+  std::string descriptor;
+  /// The local variable in which it is given the pool.
+  int pool_slot = 0;
+  /// What it calls itself to the hook.
+  int number = 0;
+};
+
+/// The class, with each of these methods reporting its calls. Throws UnknownBytecode.
+std::string edit_handlers(std::string_view bytes, std::span<const HandlerMethod> handlers);
 
 }  // namespace poolscope::jvm

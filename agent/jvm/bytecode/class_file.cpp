@@ -1,7 +1,13 @@
 #include "jvm/bytecode/class_file.hpp"
 
+#include <algorithm>
+
+#include "jvm/bytecode/opcodes.hpp"
+
 namespace poolscope::jvm {
 namespace {
+
+constexpr std::string_view magic = "\xca\xfe\xba\xbe";
 
 enum Tag : char { utf8 = 1, class_info = 7, field_ref = 9, method_ref = 10, name_and_type = 12 };
 
@@ -124,10 +130,25 @@ std::vector<std::size_t> Code::offsets() const {
   return offsets;
 }
 
+bool Code::has_loop() const {
+  return std::ranges::any_of(offsets(), [this](std::size_t at) {
+    const char opcode = instructions[at];
+    const bool branches = (opcode >= op::if_zero && opcode <= op::jump) ||
+                          (opcode >= op::if_null && opcode <= op::jump_far);
+    return branches && static_cast<std::int16_t>(u16_at(instructions, at + 1)) < 0;
+  });
+}
+
+ClassFile ClassFile::of_constants(std::size_t count, std::string_view constants) {
+  const std::string version(4, '\0');
+  const std::string empty_body(14, '\0');
+  return ClassFile(std::string(magic) + version + u16_bytes(count).append(constants) + empty_body);
+}
+
 ClassFile::ClassFile(std::string_view bytes) : constants_(1) {
   Reader in(bytes);
   version_ = in.take(8);
-  if (!version_.starts_with("\xca\xfe\xba\xbe")) throw UnknownBytecode();
+  if (!version_.starts_with(magic)) throw UnknownBytecode();
   for (const std::size_t count = in.u16(); constants_.size() < count;) {
     const char tag = in.take(1)[0];
     constants_.push_back({tag, std::string(in.take(constant_size(tag, in.rest())))});
@@ -190,6 +211,12 @@ Member ClassFile::member(std::uint16_t index) const {
   const std::string& owner = constant(u16_at(constant(index).body, 0)).body;
   const std::string& signature = constant(u16_at(constant(index).body, 2)).body;
   return {text(u16_at(owner, 0)), text(u16_at(signature, 0)), text(u16_at(signature, 2))};
+}
+
+bool ClassFile::has_text(std::string_view text) const {
+  return std::ranges::any_of(constants_, [&](const Constant& one) {
+    return one.tag == utf8 && std::string_view(one.body).substr(2) == text;
+  });
 }
 
 std::optional<std::uint16_t> ClassFile::own_field(std::string_view name) const {

@@ -14,6 +14,10 @@ struct UnknownBytecode : std::runtime_error {
   UnknownBytecode() : std::runtime_error("the bytecode is not recognised") {}
 };
 
+inline void require(bool recognised) {
+  if (!recognised) throw UnknownBytecode();
+}
+
 std::uint16_t u16_at(std::string_view bytes, std::size_t at);
 /// The low 16 bits of `value`, high byte first.
 std::string u16_bytes(std::size_t value);
@@ -42,6 +46,7 @@ struct Code {
 
   /// Where each instruction starts.
   std::vector<std::size_t> offsets() const;
+  bool has_loop() const;
 };
 
 struct Method {
@@ -56,6 +61,8 @@ struct Method {
 class ClassFile {
  public:
   explicit ClassFile(std::string_view bytes);
+  /// One that has nothing but a constant pool, as JVMTI gives it.
+  static ClassFile of_constants(std::size_t count, std::string_view constants);
 
   std::string bytes() const;
 
@@ -63,6 +70,7 @@ class ClassFile {
   /// These views last until a constant is added.
   std::string_view text(std::uint16_t index) const;
   Member member(std::uint16_t index) const;
+  bool has_text(std::string_view text) const;
 
   /// The constant that names a field of this class; empty if its code never uses the field.
   std::optional<std::uint16_t> own_field(std::string_view name) const;

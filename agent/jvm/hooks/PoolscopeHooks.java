@@ -1,6 +1,8 @@
 // Every class loader and every module can see this package, whatever it hides otherwise.
 package java.util.concurrent;
 
+import java.util.concurrent.atomic.AtomicInteger;
+
 /**
  * What the edited pool classes call. A hook may fail, for want of memory say, but never lets the
  * program see it: a task in hand would be lost.
@@ -16,6 +18,17 @@ public final class PoolscopeHooks {
       return name.startsWith("org.eclipse.jetty.")
           && (name.contains("$ReservedThread") || name.contains("$Acceptor")
               || name.contains("ManagedSelector$$Lambda") || name.contains(".thread.strategy."));
+    }
+  };
+
+  /**
+   * For each class of handler, the number of the edited method that reports its calls: 0 until the
+   * agent has seen the class, and -1 if it edited none.
+   */
+  private static final ClassValue<AtomicInteger> REPORTERS = new ClassValue<AtomicInteger>() {
+    @Override
+    protected AtomicInteger computeValue(Class<?> type) {
+      return new AtomicInteger();
     }
   };
 
@@ -80,7 +93,26 @@ public final class PoolscopeHooks {
 
   /** From one of the JDK's handlers, which the program's own may call as well. */
   public static void rejectedByPolicy(Object policy, ThreadPoolExecutor pool) {
-    if (!poolsReport && pool != null && pool.getRejectedExecutionHandler() == policy) rejected(pool);
+    try {
+      if (poolsReport || pool.getRejectedExecutionHandler() != policy) return;
+      if (reporterOf(policy).get() <= 0) rejected(pool);
+    } catch (Throwable ignored) {
+      // One goes uncounted.
+    }
+  }
+
+  /** From a handler of the program's own, which another handler may call as well. */
+  public static void rejectedByHandler(ThreadPoolExecutor pool, int method) {
+    try {
+      if (poolsReport) return;
+      if (reporterOf(pool.getRejectedExecutionHandler()).get() == method) rejected(pool);
+    } catch (Throwable ignored) {
+      // One goes uncounted.
+    }
+  }
+
+  static AtomicInteger reporterOf(Object handler) {
+    return REPORTERS.get(handler.getClass());
   }
 
   private static void rejected(Object pool) {

@@ -4,6 +4,7 @@
 
 #include "jvm/discovery/pool_name.hpp"
 #include "jvm/pools/java_pool.hpp"
+#include "jvm/pools/rejection_handler.hpp"
 #include "jvm/pools/work_queue.hpp"
 #include "jvm/vm/held_lock.hpp"
 #include "jvm/vm/instrumentation.hpp"
@@ -45,12 +46,7 @@ class ExecutorPool final : public JavaPool {
       return base_ == tomcat_executor && is_a(queue(), tomcat_queue) &&
              is_edited(tomcat_queue, Edit::rejections);
     }
-    if (is_edited(name_of_class(own("handler").type()), Edit::rejections) ||
-        capacity_of(queue()) == Capacity(unbounded)) {
-      return true;
-    }
-    hook_every_rejection();
-    return is_edited(jdk_executor, Edit::rejections);
+    return capacity_of(queue()) == Capacity(unbounded) || hook_rejections(object());
   }
 
   std::string thread_prefix() const override {

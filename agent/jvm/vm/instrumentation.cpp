@@ -5,6 +5,7 @@
 #include <map>
 #include <mutex>
 
+#include "jvm/bytecode/class_file.hpp"
 #include "jvm/vm/reflection.hpp"
 
 namespace poolscope::jvm {
@@ -21,6 +22,9 @@ bool is_wanted(std::string_view class_name) {
 struct EditLog {
   std::mutex mutex;
   std::map<std::string, std::set<Edit>, std::less<>> by_class;
+  /// By the name of their class. They stay, so that they outlast another agent's edit of it.
+  std::map<std::string, std::vector<HandlerMethod>, std::less<>> handlers;
+  int handler_count = 0;
 };
 
 /// Never destroyed: classes load until the process is gone.
@@ -34,9 +38,36 @@ void note_edits(const std::string& class_name, std::set<Edit> edits) {
   edit_log().by_class[class_name] = std::move(edits);
 }
 
-void reload_classes(const std::function<bool(const std::string&)>& chosen) {
-  std::vector<Object> classes = loaded_classes();
-  std::erase_if(classes, [&](const Object& type) { return !chosen(name_of_class(type)); });
+/// Gives the method its number, or the one that it has already.
+int enlist(const std::string& class_name, HandlerMethod method) {
+  const std::lock_guard lock(edit_log().mutex);
+  std::vector<HandlerMethod>& known = edit_log().handlers[class_name];
+  for (const HandlerMethod& one : known) {
+    if (one.name == method.name && one.descriptor == method.descriptor) return one.number;
+  }
+  method.number = ++edit_log().handler_count;
+  return known.emplace_back(std::move(method)).number;
+}
+
+std::vector<HandlerMethod> handlers_in(std::string_view class_name) {
+  const std::lock_guard lock(edit_log().mutex);
+  const auto found = edit_log().handlers.find(class_name);
+  return found == edit_log().handlers.end() ? std::vector<HandlerMethod>() : found->second;
+}
+
+/// Empty if the class is to load as it is.
+EditedClass edited_for_hooks(const char* name, std::string_view bytes) {
+  if (has_edits(name)) {
+    note_edits(name, {});
+    return is_wanted(name) ? edit_class(name, bytes) : EditedClass();
+  }
+  const std::vector<HandlerMethod> handlers = handlers_in(name);
+  if (handlers.empty()) return {};
+  note_edits(name, {});
+  return {edit_handlers(bytes, handlers), {Edit::rejections}};
+}
+
+void reload(const std::vector<Object>& classes) {
   if (classes.empty()) return;
   std::vector<jclass> references(classes.size());
   std::ranges::transform(classes, references.begin(), &Object::as_class);
@@ -47,6 +78,12 @@ void reload_classes(const std::function<bool(const std::string&)>& chosen) {
     for (const Object& type : classes) note_edits(name_of_class(type), {});
   }
   check(error);
+}
+
+void reload_classes(const std::function<bool(const std::string&)>& chosen) {
+  std::vector<Object> classes = loaded_classes();
+  std::erase_if(classes, [&](const Object& type) { return !chosen(name_of_class(type)); });
+  reload(classes);
 }
 
 bool needs_reloading(const std::string& name) {
@@ -86,8 +123,16 @@ void install_hooks() {
   reload_classes(needs_reloading);
 }
 
+int hook_handler(const Object& type, HandlerMethod method) {
+  const std::string name = name_of_class(type);
+  const int number = enlist(name, std::move(method));
+  reload({type});
+  require(is_edited(name, Edit::rejections));
+  return number;
+}
+
 void hook_every_rejection() {
-  if (executor_wanted.exchange(true)) return;
+  if (!hooks_wanted || executor_wanted.exchange(true)) return;
   reload_classes([](const std::string& name) { return name == jdk_executor; });
 }
 
@@ -102,16 +147,14 @@ bool is_edited(std::string_view class_name, Edit edit) {
   return found != edit_log().by_class.end() && found->second.contains(edit);
 }
 
-void JNICALL on_class_file(jvmtiEnv* env, JNIEnv* /*jni*/, jclass /*redefined*/, jobject /*loader*/,
+void JNICALL on_class_file(jvmtiEnv* env, JNIEnv* /*jni*/, jclass redefined, jobject /*loader*/,
                            const char* name, jobject /*domain*/, jint size,
                            const unsigned char* bytes, jint* new_size,
                            unsigned char** new_bytes) noexcept {
-  if (name == nullptr || !has_edits(name)) return;
+  if (name == nullptr || (redefined == nullptr && !has_edits(name))) return;
   try {
-    note_edits(name, {});
-    if (!is_wanted(name)) return;
-    const EditedClass edited =
-        edit_class(name, {reinterpret_cast<const char*>(bytes), static_cast<std::size_t>(size)});
+    const EditedClass edited = edited_for_hooks(
+        name, {reinterpret_cast<const char*>(bytes), static_cast<std::size_t>(size)});
     if (edited.edits.empty()) return;
     check(env->Allocate(std::ssize(edited.bytes), new_bytes));
     std::ranges::copy(edited.bytes, *new_bytes);

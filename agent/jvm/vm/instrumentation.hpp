@@ -21,9 +21,12 @@ void define_hooks();
 
 /// Edits the pool classes, those loaded now and those to come. One short pause.
 void install_hooks();
-/// Edits ThreadPoolExecutor itself too, which alone sees the rejections that go to a handler of the
-/// program's own. That has a price: a method that is running when its class is edited is never
-/// compiled again, and the workers alive now stay in theirs for life.
+/// Edits a class of the program, for good, so that `method` reports its calls. Returns the number
+/// that it reports, or throws. Not thread-safe.
+int hook_handler(const Object& type, HandlerMethod method);
+/// Edits ThreadPoolExecutor itself too, which sees every rejection, whatever the handler. That has
+/// a price: a method that is running when its class is edited is never compiled again, and the
+/// workers alive now stay in theirs for life. Does nothing while the hooks are out.
 void hook_every_rejection();
 /// Gives the pool classes their own code back, but for two. ThreadPoolExecutor would pay that price
 /// again, and a LinkedBlockingQueue that is still above its capacity would lose its bound.

@@ -8,11 +8,13 @@ list(JOIN jars : class_path)
 
 set(classes ${CMAKE_CURRENT_BINARY_DIR}/classes)
 file(GLOB programs CONFIGURE_DEPENDS programs/*.java)
+file(GLOB with_parameters CONFIGURE_DEPENDS programs/with_parameters/*.java)
+set(javac ${Java_JAVAC_EXECUTABLE} --release 8 -Xlint:-options -d ${classes})
 add_custom_command(
   OUTPUT ${classes}/Program.class
-  COMMAND ${Java_JAVAC_EXECUTABLE} --release 8 -Xlint:-options -cp ${class_path} -d ${classes}
-          ${programs}
-  DEPENDS ${programs})
+  COMMAND ${javac} -parameters ${with_parameters}
+  COMMAND ${javac} -g -cp ${classes}:${class_path} ${programs}
+  DEPENDS ${programs} ${with_parameters})
 add_custom_target(java_programs DEPENDS ${classes}/Program.class)
 
 cmake_path(GET POOLSCOPE_JVMTI_INCLUDE PARENT_PATH jdk)
@@ -25,7 +27,7 @@ add_dependencies(poolscope_java_support java_programs poolscope_jvm_bundle pools
 
 poolscope_test(
   jvm
-  SOURCES attach_test.cpp logic_test.cpp pools_test.cpp servers_test.cpp
+  SOURCES attach_test.cpp handlers_test.cpp logic_test.cpp pools_test.cpp servers_test.cpp
   LIBRARIES poolscope_core poolscope_java_support poolscope_jvm_logic poolscope_test_etcd)
 target_compile_definitions(jvm_test PRIVATE CONTAIN_SCRIPT="${CMAKE_CURRENT_SOURCE_DIR}/contain")
 

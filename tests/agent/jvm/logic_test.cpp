@@ -1,5 +1,6 @@
 // The parts of the JVM agent that need no JVM.
 
+#include <array>
 #include <deque>
 #include <random>
 
@@ -43,6 +44,11 @@ TEST(JavaBytecode, WhatIsNotRecognisedIsLeftAlone) {
     changed = queue;
     changed[random() % queue.size()] = static_cast<char>(random());
     EXPECT_NO_THROW(edit_class(linked_queue, changed));
+    try {
+      edit_handlers(changed, std::array{HandlerMethod{"offer", "(Ljava/lang/Object;)Z"}});
+    } catch (const UnknownBytecode&) {
+      // The one way in which it may fail.
+    }
   }
 }
 
