@@ -40,10 +40,19 @@ public class OnTheBench extends OnTomcat {
     return end.get() - start.get();
   }
 
-  /** Such a pool makes the agent edit ThreadPoolExecutor itself. */
   public void addPoolWithOwnHandler() {
+    addPool((task, pool) -> {});
+  }
+
+  /** A reference to a virtual method makes the agent edit ThreadPoolExecutor itself. */
+  public void addPoolWithOpaqueHandler() {
+    RejectedExecutionHandler discard = new ThreadPoolExecutor.DiscardPolicy();
+    addPool(discard::rejectedExecution);
+  }
+
+  private static void addPool(RejectedExecutionHandler handler) {
     withOwnHandler =
-        new ThreadPoolExecutor(1, 1, 1, TimeUnit.HOURS, new SynchronousQueue<>(), (task, pool) -> {});
+        new ThreadPoolExecutor(1, 1, 1, TimeUnit.HOURS, new SynchronousQueue<>(), handler);
   }
 
   public void hoard(int millions) {

@@ -1,4 +1,4 @@
-// What the JVM agent costs: ./dev bench jvm [tomcat | tasks | pause]
+// What the JVM agent costs: ./dev bench jvm [tomcat | tasks | handlers | pause]
 
 #include <algorithm>
 #include <array>
@@ -108,16 +108,16 @@ void compare_tomcat() {
            [](Contender& one) { return one.requests_a_second(250ms); }});
 }
 
-void compare_tasks(const char* name, const std::string& how, bool with_own_handler = false) {
+void compare_tasks(const char* name, const std::string& how, const std::string& first_call = {}) {
   const auto measure = [&](Contender& one) { return one.tasks_a_second(how); };
   const auto prepare = [&](Contender& one) {
-    if (with_own_handler) one.jvm.call("addPoolWithOwnHandler");
+    if (!first_call.empty()) one.jvm.call(first_call);
     measure(one);
   };
   const auto warm = [&](Contender& one) {
     for (int round = 0; round < 6; ++round) measure(one);
   };
-  compare({name, "-10%", with_own_handler ? 1 : 5, 15, prepare, warm, measure});
+  compare({name, "-10%", 5, 15, prepare, warm, measure});
 }
 
 /// From the lines of -Xlog:safepoint that follow `from`.
@@ -160,15 +160,19 @@ int main(int argc, char** argv) {
   using namespace poolscope::testing;
   const TempHome home;
   const std::string part = argc > 1 ? argv[1] : "";
-  if (!part.empty() && part != "tomcat" && part != "tasks" && part != "pause") {
-    fmt::print(stderr, "Usage: jvm_bench [tomcat | tasks | pause]\n");
+  if (!part.empty() && part != "tomcat" && part != "tasks" && part != "handlers" &&
+      part != "pause") {
+    fmt::print(stderr, "Usage: jvm_bench [tomcat | tasks | handlers | pause]\n");
     return 2;
   }
   if (part.empty() || part == "pause") measure_pauses();
   if (part.empty() || part == "tasks") {
     compare_tasks("Empty tasks, two workers", "pass");
     compare_tasks("Empty tasks, from a backlog", "drain");
-    compare_tasks("The same, with own handler", "drain", true);
+  }
+  if (part.empty() || part == "tasks" || part == "handlers") {
+    compare_tasks("The same, with own handler", "drain", "addPoolWithOwnHandler");
+    compare_tasks("The same, opaque handler", "drain", "addPoolWithOpaqueHandler");
   }
   if (part.empty() || part == "tomcat") compare_tomcat();
 }
