@@ -62,7 +62,7 @@ std::string JournalRecord::to_line() const {
                        {"reason", silence->reason}};
   }
   if (shared) json["shared"] = to_json(*shared);
-  return json.dump(-1, ' ', false, Json::error_handler_t::replace) + "\n";
+  return json_text(json) + "\n";
 }
 
 JournalRecord JournalRecord::from_line(std::string_view line) {

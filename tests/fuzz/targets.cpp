@@ -8,7 +8,7 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
-#include "control/journal_record.hpp"
+#include "control/journal_lines.hpp"
 #include "core/links/frame_stream.hpp"
 #include "core/monitor/config.hpp"
 #include "core/notify/notification.hpp"
@@ -25,6 +25,7 @@
 #include "model/text.hpp"
 #include "protocol/sample_messages.hpp"
 #include "server/clients_file.hpp"
+#include "support/temp_home.hpp"
 #include "wire/address.hpp"
 #include "wire/announcement.hpp"
 #include "wire/codec.hpp"
@@ -112,6 +113,15 @@ void read_relay_stream(std::string_view bytes) {
   reactor.run([](SteadyTime /*now*/) {});
 }
 
+void read_journal_file(std::string_view bytes) {
+  const TempHome home;
+  const std::string path = home.write("orders.jsonl", std::string(bytes));
+  const std::string before = read_journal(path).record.to_line();
+  compact_journal(path, home / "aside");
+  const JournalContent after = read_journal(path);
+  check(after.damage.empty() && after.record.to_line() == before, "compaction changes nothing");
+}
+
 std::vector<FuzzTarget> make_targets() {
   const std::string key(64, 'a');
   const std::string address = "poolscope://[::1]:7700/" + key;
@@ -145,6 +155,9 @@ std::vector<FuzzTarget> make_targets() {
       {"journal_record",
        [](std::string_view line) { JournalRecord::from_line(line).to_line(); },
        {record.to_line()}},
+      {"journal_file",
+       read_journal_file,
+       {std::string(journal_header) + record.to_line() + record.to_line()}},
       {"settings_file",
        [](std::string_view file) { parse_settings_file(file, "shop"); },
        {R"({"format": 1, "apps": {"shop": {"orders": {"settings": {"max": 9}}}}})"}},
@@ -190,6 +203,14 @@ std::vector<FuzzTarget> make_targets() {
                      },
                      {read_file(JDK_CLASSES "/ThreadPoolExecutor.class").value(),
                       read_file(JDK_CLASSES "/LinkedBlockingQueue.class").value()}});
+  targets.push_back({"java_handler",
+                     [](std::string_view bytes) {
+                       // Not a handler, but it has branches, stack frames and an exception table to
+                       // move.
+                       jvm::edit_handlers(bytes, std::array{jvm::HandlerMethod{
+                                                     "put", "(Ljava/lang/Object;)V", 1, 1}});
+                     },
+                     {read_file(JDK_CLASSES "/LinkedBlockingQueue.class").value()}});
 #endif
   return targets;
 }

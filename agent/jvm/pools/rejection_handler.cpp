@@ -76,9 +76,9 @@ Entry entry_of(const Object& handler) {
 /// To edit a class, the JVM writes its class file anew, and some versions leave things out.
 bool survives_editing(const Object& type) {
   const ClassFile constants = constants_of(type);
-  // JDK-8315575 and JDK-8376185.
+  // The annotations of its components.
   if (constants.has_text("java/lang/Record")) return false;
-  // JDK-8240908: the names of parameters, on which Spring relies. Java 8 calls itself 1.8.
+  // The names of parameters, on which Spring relies. Java 8 calls itself 1.8.
   return !constants.has_text("MethodParameters") ||
          std::stoi(system_property("java.specification.version")) >= 19;
 }
