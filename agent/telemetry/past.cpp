@@ -23,7 +23,15 @@ void Past::Grain::close() {
 std::vector<Slice> Past::Grain::unpacked() const {
   std::string bytes;
   for (const std::string& slice : closed) bytes += slice;
-  return unpack_slices(bytes).value_or(std::vector<Slice>());
+  std::vector<Slice> slices = unpack_slices(bytes).value_or(std::vector<Slice>());
+  // Where the wall clock stepped back, two slices claim one time, and the later of them has it.
+  auto kept_end = slices.begin();
+  for (Slice& slice : slices) {
+    while (kept_end != slices.begin() && std::prev(kept_end)->end > slice.start) --kept_end;
+    std::swap(*kept_end++, slice);
+  }
+  slices.erase(kept_end, slices.end());
+  return slices;
 }
 
 void Past::add(const Slice& slice) {

@@ -20,6 +20,7 @@ struct Telemetry : ::testing::TestWithParam<int> {
   Settings settings{.core = 10, .max = 10, .capacity = 100};
   PoolTelemetry telemetry;
   Nanos time = 1000h;
+  Nanos wall_clock_step{};
   PoolStats stats{.threads = 10, .completed = 0, .rejected = 0};
 
   /// The alarms that fire at the end.
@@ -35,8 +36,10 @@ struct Telemetry : ::testing::TestWithParam<int> {
       *stats.completed += load.completed;
       *stats.rejected += load.rejected;
       for (WorkerStats& worker : stats.workers) *worker.running_for += step;
-      telemetry.add(
-          {.clock = AgentTime(time), .time = WallTime(time), .stats = stats, .state = state});
+      telemetry.add({.clock = AgentTime(time),
+                     .time = WallTime(time + wall_clock_step),
+                     .stats = stats,
+                     .state = state});
     }
     std::string names;
     for (const Alarm& alarm : telemetry.latest().alarms) {
@@ -117,6 +120,15 @@ TEST_P(Telemetry, ThePastIsBoundedAndKeepsASpikeWithItsAlarm) {
   EXPECT_EQ(all.rejected, 5);
   EXPECT_EQ(all.alarms, mask_of(AlarmKind::rejections));
   EXPECT_NEAR(seconds_in(all.covered), 902, 2);
+}
+
+TEST_P(Telemetry, ThePastGoesOnAfterTheWallClockStepsBack) {
+  run(5min, {});
+  wall_clock_step = -2min;
+  run(10s, {.queued = 77});
+  const std::vector<Slice> past = telemetry.past().since({});
+  EXPECT_EQ(past.back().peak_queued, 77);
+  EXPECT_NEAR(seconds_in(past.back().end - past.front().start), 190, 2);
 }
 
 }  // namespace
