@@ -1,6 +1,7 @@
 #include "wire/json.hpp"
 
 #include <algorithm>
+#include <array>
 #include <charconv>
 #include <tuple>
 
@@ -30,13 +31,23 @@ std::uint64_t id_from_json(const Json& json) {
   return id;
 }
 
-/// Copying deeply nested JSON would overflow the stack, and even parsing it makes copies.
-void check_depth(std::string_view text) {
+/// Copying deeply nested JSON would overflow the stack, and even parsing it makes copies. An object
+/// that keeps its order takes quadratic time to build.
+void check_shape(std::string_view text) {
   constexpr int deepest = 16;
-  if (std::ranges::count(text, '{') + std::ranges::count(text, '[') <= deepest) return;
+  constexpr int most_members = 16'384;
+  if (std::ranges::count(text, '{') + std::ranges::count(text, '[') <= deepest &&
+      std::ranges::count(text, ':') <= most_members) {
+    return;
+  }
+  std::array<int, deepest + 1> members{};
   // It keeps nothing: with a callback, the library builds a list of objects in quadratic time.
-  const auto discard = [](int depth, Json::parse_event_t /*event*/, Json& /*json*/) {
+  const auto discard = [&members](int depth, Json::parse_event_t event, Json& /*json*/) {
     if (depth > deepest) throw BadInput("it is nested too deeply");
+    if (event == Json::parse_event_t::object_start && depth < deepest) members.at(depth + 1) = 0;
+    if (event == Json::parse_event_t::key && ++members.at(depth) > most_members) {
+      throw BadInput("it has an object of over " + std::to_string(most_members) + " members");
+    }
     return false;
   };
   std::ignore = Json::parse(text, discard, true, true);
@@ -47,7 +58,7 @@ void check_depth(std::string_view text) {
 Json parse_json(std::string_view text) {
   if (trimmed(text).empty()) throw BadInput("it is empty");
   try {
-    check_depth(text);
+    check_shape(text);
     return Json::parse(text, nullptr, true, true);
   } catch (const Json::exception& error) {
     // Without the library's own prefix, which is in brackets.

@@ -14,8 +14,8 @@ namespace poolscope {
 
 using Json = nlohmann::ordered_json;
 
-/// Any JSON, with comments allowed, and no deeper than ours gets. Takes untrusted text, and throws
-/// BadInput.
+/// Any JSON, with comments allowed, and no deeper or wider than ours gets. Takes untrusted text,
+/// and throws BadInput.
 Json parse_json(std::string_view text);
 
 /// On one line, unless `indent` is given. Broken UTF-8 is replaced.

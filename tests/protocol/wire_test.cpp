@@ -115,6 +115,17 @@ TEST(Files, AnyNameIsOneShortPathComponentOfItsOwn) {
   }
 }
 
+TEST(JsonReader, RefusesOneHugeObjectButNotManySmallOnes) {
+  std::string huge = "{";
+  std::string small = "[";
+  for (int i = 0; i < 20'000; ++i) {
+    huge += '"' + std::to_string(i) + R"(": {"a": 1},)";
+    small += R"({"a": 1},)";
+  }
+  EXPECT_THAT(error_of([&] { parse_json(huge + R"("z": 1})"); }), HasSubstr("over 16384 members"));
+  EXPECT_EQ(parse_json(small + "7]").size(), 20'001);
+}
+
 TEST(JsonReader, TakesWideTextAndRefusesDeepText) {
   std::string wide = "[";
   for (int i = 0; i < 1000; ++i) wide += R"({"a": ["[[["]}, /* { */)";
