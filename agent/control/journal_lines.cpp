@@ -60,7 +60,7 @@ Fold fold_of(LineReader& lines, const std::string& path) {
   for (int number = 2; const auto line = lines.next(); ++number) {
     if (trimmed(*line).empty()) continue;
     try {
-      fold_in(fold, JournalRecord::from_line(*line), lines.offset() - line->size());
+      fold_in(fold, JournalRecord::from_line(trimmed(*line)), lines.offset() - line->size());
     } catch (const std::bad_alloc&) {
       throw;  // The host's trouble, not the file's.
     } catch (const std::exception&) {
@@ -84,7 +84,7 @@ void write_compacted(const Outline& outline, LineReader& lines, const WriteBytes
   for (const Outline::Place& place : outline.places) {
     if (std::exchange(source_offset, place.offset) != place.offset) {
       lines.seek(place.offset);
-      source = JournalRecord::from_line(lines.next().value_or(""));
+      source = JournalRecord::from_line(trimmed(lines.next().value_or("")));
     }
     JournalRecord one;
     for (const LoggedEntry& logged : source.log.entries()) {

@@ -5,6 +5,7 @@
 #include <filesystem>
 #include <random>
 
+#include "control/journal_lines.hpp"
 #include "support/matchers.hpp"
 #include "support/temp_home.hpp"
 
@@ -96,6 +97,16 @@ TEST_F(JournalFile, CompactionKeepsExactlyWhatALoadWouldHold) {
   EXPECT_EQ(before.log.entries().size(), 700);
   EXPECT_EQ(std::ranges::count(home.read("orders.jsonl"), '\n'), 702);
   EXPECT_EQ(Journal(path).load().to_line(), before.to_line());
+}
+
+TEST_F(JournalFile, StraySpacesFromAnEditorAreNoDamage) {
+  JournalRecord record = overriding(Setting::max, 10);
+  record.log.put({{.id = 1}});
+  std::string line = record.to_line();
+  line.insert(line.size() - 1, "\u00A0\r");
+  home.write("orders.jsonl", std::string(journal_header) + "\u00A0" + line);
+  EXPECT_EQ(compact_journal(path, home / "aside"), "");
+  EXPECT_EQ(Journal(path).load().to_line(), record.to_line());
 }
 
 TEST_F(JournalFile, ItOpensHoweverLongItHasGrown) {
