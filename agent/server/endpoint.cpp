@@ -13,6 +13,7 @@
 #include "server/listen_address.hpp"
 #include "wire/codec.hpp"
 #include "wire/guest_thread.hpp"
+#include "wire/socket_monitor.hpp"
 
 namespace poolscope {
 namespace {
@@ -59,20 +60,25 @@ struct Endpoint::Sockets {
   zmq::context_t context = make_context();
   zmq::socket_t zap{context, zmq::socket_type::rep};
   zmq::socket_t router{context, zmq::socket_type::router};
-  std::vector<std::string> dropped_addresses;
-  Gate gate{
-      {.connect =
-           [this](Gate::Id id, const std::string& address) {
-             set_raw(router, ZMQ_CONNECT_ROUTING_ID, &id, sizeof id);
-             router.connect(address);
-           },
-       .disconnect = [this](const std::string& address) { dropped_addresses.push_back(address); }}};
+  std::optional<SocketMonitor> monitor{std::in_place, context, router, ZMQ_EVENT_DISCONNECTED};
+  Gate gate;
+
+  void take_ends() {
+    while (const auto event = monitor->next()) gate.ended(event->address);
+  }
 
   /// Only between messages: libzmq aborts if a peer is disconnected while one of its is half read.
-  void disconnect_the_dropped() {
-    for (const std::string& address : std::exchange(dropped_addresses, {})) {
+  void connect_and_disconnect() {
+    const std::optional<Gate::Invitation> invitation = gate.invite();
+    // libzmq knows an address by a pointer that it may have freed. Left until after a new
+    // connection had taken that memory, the disconnect would end the new one.
+    if (invitation) take_ends();
+    for (const std::string& address : gate.take_spent_addresses()) {
       zmq_disconnect(router.handle(), address.c_str());
     }
+    if (!invitation) return;
+    set_raw(router, ZMQ_CONNECT_ROUTING_ID, &invitation->id, sizeof invitation->id);
+    router.connect(invitation->address);
   }
 
   /// The frames are those of ZeroMQ RFC 27.
@@ -124,6 +130,7 @@ Endpoint::Endpoint(const Key& secret_key, std::function<bool(const Key&)> admits
 }
 
 Endpoint::~Endpoint() {
+  sockets_->monitor.reset();
   sockets_->router.close();
   sockets_->gate.flush(time_for_a_goodbye);
 }
@@ -136,7 +143,8 @@ std::uint16_t Endpoint::adopt(Descriptor listener) {
 
 void Endpoint::wait(int other_fd, Nanos at_most) {
   Gate& gate = sockets_->gate;
-  std::array<zmq_pollitem_t, 4> items{{{sockets_->zap.handle(), 0, ZMQ_POLLIN, 0},
+  std::array<zmq_pollitem_t, 5> items{{{sockets_->zap.handle(), 0, ZMQ_POLLIN, 0},
+                                       {sockets_->monitor->socket().handle(), 0, ZMQ_POLLIN, 0},
                                        {sockets_->router.handle(), 0, ZMQ_POLLIN, 0},
                                        {nullptr, gate.fd(), ZMQ_POLLIN, 0},
                                        {nullptr, other_fd, ZMQ_POLLIN, 0}}};
@@ -146,15 +154,19 @@ void Endpoint::wait(int other_fd, Nanos at_most) {
   for (int answered = 0; items[0].revents != 0 && answered < 16; ++answered) {
     if (!sockets_->answer_zap_request()) break;
   }
+  if (items[1].revents != 0) sockets_->take_ends();
   gate.advance();
 }
+
+// The rest of the connections are for telling the next few why they are refused.
+std::size_t Endpoint::most_watchers() const { return sockets_->gate.most_known() * 4 / 5; }
 
 std::optional<Endpoint::Message> Endpoint::receive() {
   zmq::message_t route;
   zmq::message_t body;
   zmq::socket_t& router = sockets_->router;
   if (!router.recv(route, zmq::recv_flags::dontwait)) {
-    sockets_->disconnect_the_dropped();
+    sockets_->connect_and_disconnect();
     return std::nullopt;
   }
   if (!router.recv(body, zmq::recv_flags::dontwait)) return std::nullopt;
@@ -169,7 +181,7 @@ std::optional<Endpoint::Message> Endpoint::receive() {
     message.bytes.clear();
   }
   sockets_->gate.delivered(id_in(message.route), frames, bytes);
-  sockets_->disconnect_the_dropped();
+  sockets_->connect_and_disconnect();
   return message;
 }
 

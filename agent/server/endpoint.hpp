@@ -36,6 +36,9 @@ class Endpoint {
   /// reach and leave the network only in this call.
   void wait(int other_fd, Nanos at_most);
 
+  /// 64, or fewer if the host's descriptor limit is low.
+  std::size_t most_watchers() const;
+
   // Neither ever waits.
   std::optional<Message> receive();
   Sent send(const std::string& route, const std::string& bytes);

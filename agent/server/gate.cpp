@@ -14,19 +14,18 @@ namespace {
 using namespace std::chrono_literals;
 
 constexpr Gate::Id any_listener = 0;
-/// How long a handshake keeps its place while others wait for one.
-constexpr auto handshake_turn = 250ms;
+/// How long a handshake may stall while others wait for its place: more than a slow round trip.
+constexpr auto longest_stall = 500ms;
 
-/// With a quarter of them in a handshake, they take under a tenth of the host's descriptors.
-std::size_t strangers_the_host_can_afford() {
+std::size_t descriptor_limit() {
   rlimit limit{};
   getrlimit(RLIMIT_NOFILE, &limit);
-  return std::clamp<std::size_t>(limit.rlim_cur / 16, 4, Gate::most_strangers);
+  return limit.rlim_cur;
 }
 
 }  // namespace
 
-Gate::Gate(Inside inside) : inside_(std::move(inside)), events_(epoll_create1(EPOLL_CLOEXEC)) {
+Gate::Gate() : events_(epoll_create1(EPOLL_CLOEXEC)) {
   if (!events_) throw_errno("cannot make an epoll instance");
   if (!Descriptor(socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0))) {
     throw_errno("cannot make a Unix socket (AF_UNIX)");
@@ -44,18 +43,22 @@ void Gate::listen(Descriptor listener) {
 }
 
 Nanos Gate::rest() const {
-  if (knocking_ && !starved_) return 0ns;
-  const bool times_something = std::ranges::any_of(connections_, [](const auto& entry) {
-    return entry.second.stage < Stage::handshaking || entry.second.passage.is_window_full();
-  });
+  if (knocking_ && !full_) return 0ns;
+  const bool times_something =
+      std::ranges::any_of(connections_, [](const auto& entry) { return entry.second.is_timed(); });
   return knocking_ || times_something ? 50ms : Nanos::max();
 }
 
 void Gate::advance() {
   take_events(0);
-  if (knocking_) accept_some();
   drop_overdue();
-  invite_next();
+  if (!std::exchange(knocking_, false)) return;
+  full_ = false;
+  host_descriptors_ = descriptor_limit();
+  // One each time, so that a flood cannot push out a watcher before its first bytes are seen.
+  for (const ParentOnly& listener : listeners_) accept_one(listener.get());
+  // In turns, so that a flood on the remote port cannot take every place from local watchers.
+  std::ranges::reverse(listeners_);
 }
 
 void Gate::take_events(int timeout_ms) {
@@ -79,60 +82,76 @@ void Gate::serve(Connections::iterator connection) {
     stage = Stage::handshaking;
     open = watch(passage.inside(), connection->first);
   }
-  if (stage == Stage::closing) open = !passage.has_drained();
-  if (open && stage >= Stage::handshaking) {
-    const bool had_room = !passage.is_window_full();
-    open = passage.carry();
-    if (had_room && passage.is_window_full()) since = Clock::now();
+  if (open && (stage == Stage::handshaking || stage == Stage::known)) {
+    const std::optional<std::size_t> taken_in = passage.carry();
+    if (taken_in > 0) since = Clock::now();
+    open = taken_in.has_value();
   }
   if (!open) drop(connection);
 }
 
-void Gate::accept_some() {
-  stranger_limit_ = strangers_the_host_can_afford();
-  knocking_ = starved_ = false;
-  for (const ParentOnly& listener : listeners_) {
-    // One each time, so that a flood cannot push out a watcher before its first bytes are seen.
-    Descriptor socket(
-        accept4(listener.get().get(), nullptr, nullptr, SOCK_CLOEXEC | SOCK_NONBLOCK));
-    if (!socket) {
-      if (errno != EAGAIN) knocking_ = starved_ = true;
-      continue;
+void Gate::accept_one(const Descriptor& listener) {
+  // At three descriptors each, under a fifth of the host's.
+  const std::size_t most_strangers = std::clamp<std::size_t>(host_descriptors_ / 16, 4, 64);
+  const std::size_t strangers = connections_.size() - count(Stage::known);
+  auto yielding = connections_.end();
+  if (strangers >= most_strangers) {
+    yielding = idlest(Stage::silent);
+    const auto slowest = idlest(Stage::handshaking);
+    // One at a time, since it keeps its descriptors until ZeroMQ has closed too.
+    if (yielding == connections_.end() && slowest != connections_.end() &&
+        count(Stage::closing) == 0 && Clock::now() - slowest->second.since >= longest_stall) {
+      yielding = slowest;
     }
-    knocking_ = true;
-    if (count(Stage::silent, Stage::handshaking) >= stranger_limit_) {
-      const auto waiting = oldest(Stage::silent, Stage::spoke);
-      if (waiting != connections_.end()) drop(waiting);
+    if (yielding == connections_.end()) {
+      knocking_ = full_ = true;
+      return;
     }
-    if (watch(socket.get(), ++last_id_)) connections_.try_emplace(last_id_, std::move(socket));
   }
-}
-
-void Gate::invite_next() {
-  const auto next = oldest(Stage::spoke, Stage::spoke);
-  if (next == connections_.end() || count(Stage::invited, Stage::invited) != 0) return;
-  if (count(Stage::closing, Stage::handshaking) >= stranger_limit_ / 4) {
-    if (count(Stage::closing, Stage::closing) != 0) return;
-    const auto slowest = oldest(Stage::handshaking, Stage::handshaking);
-    if (Clock::now() - slowest->second.since >= handshake_turn) drop(slowest);
+  Descriptor socket(accept4(listener.get(), nullptr, nullptr, SOCK_CLOEXEC | SOCK_NONBLOCK));
+  if (!socket) {
+    if (errno != EAGAIN) knocking_ = full_ = true;
     return;
   }
+  knocking_ = true;
+  if (yielding != connections_.end()) drop(yielding);
+  if (watch(socket.get(), ++last_id_)) connections_.try_emplace(last_id_, std::move(socket));
+}
+
+std::optional<Gate::Invitation> Gate::invite() {
+  // One at a time, so that none pile up while ZeroMQ's thread is held up.
+  const auto next = idlest(Stage::spoke);
+  if (next == connections_.end() || count(Stage::invited) != 0) return std::nullopt;
   auto& [passage, stage, since] = next->second;
-  if (!passage.invite()) return;
+  if (!passage.invite() || !watch(passage.inside(), next->first)) return std::nullopt;
   stage = Stage::invited;
   since = Clock::now();
-  if (watch(passage.inside(), next->first)) inside_.connect(next->first, passage.address());
+  return Invitation{next->first, passage.address()};
+}
+
+void Gate::ended(const std::string& address) {
+  const auto connection = std::ranges::find_if(
+      connections_, [&](const auto& entry) { return entry.second.passage.address() == address; });
+  if (connection == connections_.end()) return;
+  // ZeroMQ's last words may say why.
+  const Stage stage = connection->second.stage;
+  if (stage == Stage::handshaking || stage == Stage::known) connection->second.passage.carry();
+  forget(connection);
 }
 
 void Gate::drop_overdue() {
-  // ZeroMQ times the handshake itself.
   const Clock::time_point now = Clock::now();
   for (auto next = connections_.begin(); next != connections_.end();) {
     const auto connection = next++;
-    const auto& [passage, stage, since] = connection->second;
-    const bool timed = stage < Stage::handshaking || passage.is_window_full();
-    if (timed && now - since >= patience) drop(connection);
+    if (connection->second.is_timed() && now - connection->second.since >= patience) {
+      drop(connection);
+    }
   }
+}
+
+/// At three descriptors each, a quarter of the host's at most.
+std::size_t Gate::most_known() const {
+  return std::clamp<std::size_t>(host_descriptors_ / 12, 5, 80);
 }
 
 void Gate::delivered(Id id, std::size_t frames, std::size_t bytes) {
@@ -142,12 +161,9 @@ void Gate::delivered(Id id, std::size_t frames, std::size_t bytes) {
   const bool was_full = passage.is_window_full();
   passage.delivered(frames, bytes);
   since = Clock::now();
-  if (std::exchange(stage, Stage::known) != Stage::known &&
-      count(Stage::known, Stage::known) > most_known) {
-    const auto quietest = oldest(Stage::known, Stage::known);
-    const bool has_lapsed = since - quietest->second.since > lease_length;
-    drop(has_lapsed ? quietest : connection);
-    if (!has_lapsed) return;
+  if (std::exchange(stage, Stage::known) != Stage::known && count(Stage::known) > most_known()) {
+    const auto quietest = idlest(Stage::known);
+    drop(since - quietest->second.since > lease_length ? quietest : connection);
   }
   if (was_full) serve(connection);
 }
@@ -172,33 +188,36 @@ void Gate::queued(Id id, std::size_t bytes) {
 void Gate::flush(Nanos at_most) {
   listeners_.clear();
   const Clock::time_point deadline = Clock::now() + at_most;
-  while (count(Stage::known, Stage::known) != 0 && Clock::now() < deadline) take_events(10);
+  while (count(Stage::known) != 0 && Clock::now() < deadline) take_events(10);
 }
 
 void Gate::drop(Connections::iterator connection) {
   auto& [passage, stage, since] = connection->second;
-  if (stage >= Stage::handshaking) {
-    // Disconnected before it has seen the end, ZeroMQ leaks the frames of an unfinished message.
-    passage.hang_up();
-    stage = Stage::closing;
-    since = Clock::now();
-    if (!passage.has_drained()) return;
+  if (stage != Stage::handshaking && stage != Stage::known) {
+    forget(connection);
+    return;
   }
-  const std::string address = passage.address();
+  // Disconnected before it has seen the end, ZeroMQ leaks the frames of an unfinished message.
+  passage.hang_up();
+  stage = Stage::closing;
+  since = Clock::now();
+}
+
+void Gate::forget(Connections::iterator connection) {
+  const std::string& address = connection->second.passage.address();
+  if (!address.empty()) spent_addresses_.push_back(address);
   connections_.erase(connection);
-  if (!address.empty()) inside_.disconnect(address);
 }
 
-std::size_t Gate::count(Stage first, Stage last) const {
-  return static_cast<std::size_t>(std::ranges::count_if(connections_, [&](const auto& entry) {
-    return entry.second.stage >= first && entry.second.stage <= last;
-  }));
+std::size_t Gate::count(Stage stage) const {
+  return static_cast<std::size_t>(std::ranges::count_if(
+      connections_, [stage](const auto& entry) { return entry.second.stage == stage; }));
 }
 
-Gate::Connections::iterator Gate::oldest(Stage first, Stage last) {
+Gate::Connections::iterator Gate::idlest(Stage stage) {
   auto found = connections_.end();
   for (auto it = connections_.begin(); it != connections_.end(); ++it) {
-    if (it->second.stage < first || it->second.stage > last) continue;
+    if (it->second.stage != stage) continue;
     if (found == connections_.end() || it->second.since < found->second.since) found = it;
   }
   return found;

@@ -2,9 +2,10 @@
 
 #include <chrono>
 #include <cstdint>
-#include <functional>
 #include <map>
+#include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "model/time.hpp"
@@ -20,21 +21,11 @@ class Gate {
   /// Names a connection, and is never used again.
   using Id = std::uint64_t;
 
-  /// Connections that have not yet proved a key. Fewer if the host's descriptor limit is low.
-  static constexpr std::size_t most_strangers = 64;
-  /// More than may subscribe, so that the next few can be told why not.
-  static constexpr std::size_t most_known = 80;
   /// How long a stranger may stay silent, and a message unfinished behind a full window.
   static constexpr std::chrono::seconds patience{2};
 
-  /// How ZeroMQ is asked to take up a connection at a private address, and to forget it.
-  struct Inside {
-    std::function<void(Id, const std::string& address)> connect;
-    std::function<void(const std::string& address)> disconnect;
-  };
-
   /// Throws std::system_error.
-  explicit Gate(Inside inside);
+  Gate();
 
   void listen(Descriptor listener);
 
@@ -43,8 +34,21 @@ class Gate {
   Nanos rest() const;
   void advance();
 
+  /// A private address at which ZeroMQ is to take up a connection.
+  struct Invitation {
+    Id id;
+    std::string address;
+  };
+  std::optional<Invitation> invite();
+  /// ZeroMQ has closed its end. The socket would not show that if the host has forked.
+  void ended(const std::string& address);
+  /// The addresses that ZeroMQ is to forget.
+  std::vector<std::string> take_spent_addresses() { return std::exchange(spent_addresses_, {}); }
+
   /// ZeroMQ has delivered a message, which proves its sender's key.
   void delivered(Id id, std::size_t frames, std::size_t bytes);
+  /// How many connections may have proved a key.
+  std::size_t most_known() const;
 
   /// Whether a message may be queued, or too much waits for peers that do not read.
   bool has_room(Id id) const;
@@ -56,16 +60,21 @@ class Gate {
  private:
   using Clock = std::chrono::steady_clock;
 
-  /// A connection costs one descriptor until it is invited, and three from then. `closing` comes
-  /// last in time, but stands where it is counted.
-  enum class Stage { silent, spoke, invited, closing, handshaking, known };
+  /// A connection costs one descriptor until it is invited, and three from then. All but the known
+  /// count as strangers.
+  enum class Stage { silent, spoke, invited, handshaking, known, closing };
 
   struct Connection {
     explicit Connection(Descriptor socket) : passage(std::move(socket)) {}
 
+    /// ZeroMQ times the handshake itself.
+    bool is_timed() const {
+      return passage.is_window_full() || (stage != Stage::handshaking && stage != Stage::known);
+    }
+
     Passage passage;
     Stage stage = Stage::silent;
-    /// When it was accepted, invited or dropped; once known, when it last made progress.
+    /// When it last made progress.
     Clock::time_point since = Clock::now();
   };
   using Connections = std::map<Id, Connection>;
@@ -73,24 +82,25 @@ class Gate {
   bool watch(int socket, Id id) const;
   void take_events(int timeout_ms);
   void serve(Connections::iterator connection);
-  void accept_some();
-  void invite_next();
+  void accept_one(const Descriptor& listener);
   void drop_overdue();
   void drop(Connections::iterator connection);
+  void forget(Connections::iterator connection);
 
-  std::size_t count(Stage first, Stage last) const;
-  /// The one that has been longest at one of these stages; the end if there is none.
-  Connections::iterator oldest(Stage first, Stage last);
+  std::size_t count(Stage stage) const;
+  /// The one at this stage that has gone longest without progress; the end if there is none.
+  Connections::iterator idlest(Stage stage);
 
-  Inside inside_;
   Descriptor events_;
   std::vector<ParentOnly> listeners_;
   Connections connections_;
+  std::vector<std::string> spent_addresses_;
   Id last_id_ = 0;
-  std::size_t stranger_limit_ = most_strangers;
-  /// Whether a listener may have connections waiting, and whether the host had no room for them.
+  /// The host's limit, as it was at the latest connection.
+  std::size_t host_descriptors_ = 0;
+  /// Whether a listener may have connections waiting, and whether there was no room for them.
   bool knocking_ = false;
-  bool starved_ = false;
+  bool full_ = false;
 };
 
 }  // namespace poolscope

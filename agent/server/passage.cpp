@@ -4,7 +4,6 @@
 #include <array>
 #include <cerrno>
 #include <limits>
-#include <optional>
 
 #include <sys/socket.h>
 #include <sys/un.h>
@@ -43,15 +42,6 @@ void Passage::hang_up() {
   backlog_ = 0;
 }
 
-bool Passage::has_drained() const {
-  std::array<char, 4096> discarded{};
-  ssize_t size = 0;
-  do {
-    size = recv(inside(), discarded.data(), discarded.size(), 0);
-  } while (size > 0);
-  return size == 0 || errno != EAGAIN;
-}
-
 Passage::Peer Passage::peer() const {
   char byte = 0;
   const ssize_t size = recv(outside(), &byte, 1, MSG_PEEK);
@@ -88,13 +78,13 @@ bool Passage::join() {
   return true;
 }
 
-bool Passage::carry() {
+std::optional<std::size_t> Passage::carry() {
   const auto in = move_bytes(outside(), inside(), window - undelivered_);
   // Even if that failed: ZeroMQ's last words may say why it closed.
   const auto out = move_bytes(inside(), outside(), std::numeric_limits<std::size_t>::max());
   undelivered_ += in.value_or(0);
   backlog_ -= std::min(backlog_, out.value_or(0));
-  return in && out;
+  return out ? in : std::nullopt;
 }
 
 void Passage::delivered(std::size_t frames, std::size_t bytes) {

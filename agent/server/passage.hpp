@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <optional>
 #include <string>
 
 #include "server/process_hooks.hpp"
@@ -36,13 +37,11 @@ class Passage {
   /// Whether ZeroMQ has connected.
   bool join();
 
-  /// Moves all that can move now. False once either end has closed.
-  bool carry();
+  /// Moves all that can move now. Returns how many bytes went in; empty once an end has closed.
+  std::optional<std::size_t> carry();
 
   /// Closes the connection, and lets ZeroMQ read to the end.
   void hang_up();
-  /// After that: discards what ZeroMQ still sends, and tells whether it has closed too.
-  bool has_drained() const;
 
   bool is_window_full() const { return undelivered_ >= window; }
   void delivered(std::size_t frames, std::size_t bytes);

@@ -13,6 +13,7 @@ Reporter::Reporter(AgentInfo info, Runtime& runtime, Access& access, const Publi
     : info_(std::move(info)), runtime_(runtime), access_(access), pools_(pools) {}
 
 void Reporter::subscribe(const std::string& route, const Key& key, Subscribe subscription) {
+  const std::size_t most_watchers = access_.endpoint().most_watchers();
   if (!subscribers_.contains(route) && subscribers_.size() >= most_watchers) {
     // Short-lived commands leave leases behind, and only a send finds out.
     for (auto it = subscribers_.begin(); it != subscribers_.end();) {

@@ -18,8 +18,6 @@ using PublishedPools = std::map<std::string, std::shared_ptr<PublishedPool>>;
 /// late ones. The loop thread owns it.
 class Reporter {
  public:
-  static constexpr std::size_t most_watchers = 64;
-
   Reporter(AgentInfo info, Runtime& runtime, Access& access, const PublishedPools& pools);
 
   void subscribe(const std::string& route, const Key& key, Subscribe subscription);

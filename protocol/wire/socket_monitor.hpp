@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <cstring>
 #include <optional>
+#include <string>
 
 #include <zmq.hpp>
 
@@ -17,6 +18,7 @@ class SocketMonitor {
     std::uint16_t kind = 0;
     /// A descriptor or an error number, depending on the kind.
     std::int32_t value = 0;
+    std::string address;
   };
 
   SocketMonitor(zmq::context_t& context, zmq::socket_ref watched, int kinds)
@@ -41,8 +43,7 @@ class SocketMonitor {
     Event event;
     std::memcpy(&event.kind, frame.data(), sizeof event.kind);
     std::memcpy(&event.value, frame.data<char>() + sizeof event.kind, sizeof event.value);
-    while (frame.more() && events_.recv(frame, zmq::recv_flags::dontwait)) {
-    }
+    if (events_.recv(frame, zmq::recv_flags::dontwait)) event.address = frame.to_string();
     return event;
   }
 

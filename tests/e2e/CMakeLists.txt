@@ -1,7 +1,7 @@
 poolscope_test(
   e2e
   SOURCES bare_peers.cpp commands_test.cpp ctl_test.cpp guest_test.cpp machines_test.cpp
-          peers_test.cpp remote_test.cpp
+          peers_test.cpp remote_test.cpp tcp.cpp
   LIBRARIES poolscope::agent poolscope_cppzmq poolscope_test_support
   NEEDS hard_host poolscopectl test_host)
 set_property(SOURCE machines_test.cpp PROPERTY COMPILE_DEFINITIONS

@@ -68,7 +68,8 @@ struct BareWatcher::Socket {
   zmq::socket_t dealer{context, zmq::socket_type::dealer};
 };
 
-BareWatcher::BareWatcher(const std::string& home) : socket_(std::make_unique<Socket>()) {
+BareWatcher::BareWatcher(const std::string& home, std::uint16_t only_through)
+    : socket_(std::make_unique<Socket>()) {
   const Announcement agent = first_live_in(home);
   const KeyPair keys = key_pair_of(agent.client_secret);
   zmq::socket_t& dealer = socket_->dealer;
@@ -79,7 +80,8 @@ BareWatcher::BareWatcher(const std::string& home) : socket_(std::make_unique<Soc
   dealer.set(zmq::sockopt::rcvhwm, 16);
   dealer.set(zmq::sockopt::rcvbuf, 4096);
   dealer.set(zmq::sockopt::rcvtimeo, static_cast<int>(long_wait.count() * 1000));
-  port_ = agent.port;
+  if (only_through != 0) dealer.set(zmq::sockopt::reconnect_ivl, -1);
+  port_ = only_through != 0 ? only_through : agent.port;
   dealer.connect("tcp://127.0.0.1:" + std::to_string(port_));
 }
 

@@ -27,7 +27,8 @@ class BareAgent {
 /// A socket to the first agent announced in a home, which sends exactly what a test says.
 class BareWatcher {
  public:
-  explicit BareWatcher(const std::string& home);
+  /// With `only_through`, it makes one connection, to that port, and never another.
+  explicit BareWatcher(const std::string& home, std::uint16_t only_through = 0);
   ~BareWatcher();
 
   std::uint16_t port() const { return port_; }

@@ -3,13 +3,15 @@
 #include <deque>
 #include <list>
 #include <random>
+#include <thread>
 
-#include <netinet/in.h>
+#include <poll.h>
 #include <sys/resource.h>
 #include <sys/socket.h>
 
 #include "e2e/bare_peers.hpp"
 #include "e2e/shop.hpp"
+#include "e2e/tcp.hpp"
 #include "wire/codec.hpp"
 
 namespace poolscope::testing {
@@ -19,15 +21,6 @@ using namespace std::chrono_literals;
 
 /// How a ZeroMQ peer starts.
 const std::string signature("\xFF\0\0\0\0\0\0\0\1\x7F", 10);
-
-Descriptor connection_to(std::uint16_t port, const std::string& first_words) {
-  Descriptor connection(socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0));
-  const sockaddr_in address{AF_INET, htons(port), {htonl(INADDR_LOOPBACK)}, {}};
-  static_cast<void>(
-      connect(connection.get(), reinterpret_cast<const sockaddr*>(&address), sizeof address));
-  send(connection.get(), first_words.data(), first_words.size(), MSG_NOSIGNAL);
-  return connection;
-}
 
 bool was_closed(const Descriptor& connection) {
   std::array<char, 256> bytes{};
@@ -135,20 +128,45 @@ TEST_F(Peers, AnswersThatNobodyReadsCostTheHostLittle) {
   EXPECT_LT(peak_memory(), before + 32'000);
 }
 
-TEST_F(Peers, WatchersPastTheLimitAreToldWhyAndTheirConnectionsAreBounded) {
-  const std::ptrdiff_t at_rest = host->descriptors();
+TEST_F(Peers, TheSixtyFifthWatcherIsToldWhy) {
   std::list<BareWatcher> watchers;
   for (int i = 0; i < 64; ++i) watchers.emplace_back(home.path()).send(Subscribe{});
   for (BareWatcher& watcher : watchers) watcher.next<Report>();
   for (BareWatcher& watcher : watchers) watcher.command_for_max(9);
   EXPECT_TRUE(fails(ctl({"list", "shop"}), 1, "64 watchers already"));
+}
 
-  for (int i = 0; i < 60; ++i) watchers.emplace_back(home.path()).send_bytes("hello");
-  std::ranges::next(watchers.begin(), 64)->next<Refusal>();
-  // Three descriptors for each of 80 watchers and 16 handshakes, and one for any other stranger.
-  EXPECT_LE(host->descriptors(), at_rest + 3 * (80 + 16) + 48 + 2);
+TEST_F(Peers, MoreWatchersThanTheHostHasDescriptorsFailNoCallOfIts) {
+  host.emplace(Words{}, Words{program("hard_host"), "low-limit"});
+  std::list<Process> watchers;
+  for (int i = 0; i < 24; ++i) {
+    // Each is served, told why not, or, once the host has no connection to spare, left waiting.
+    const Process& watch = watchers.emplace_back(Words{program("poolscopectl"), "watch"});
+    if (i > 4) continue;
+    ASSERT_NE(watch.await_line(i < 4 ? "orders" : "4 watchers already"), "");
+  }
+  ASSERT_NE(watchers.back().await_line("was not reached"), "");
   watchers.clear();
-  EXPECT_TRUE(eventually([&] { return host->descriptors() <= at_rest; }));
+  expect_service_and_a_clean_exit();
+}
+
+TEST_F(Peers, AStrangersFailureEndsNoOtherConnection) {
+  const std::uint16_t port = BareWatcher(home.path()).port();
+  const std::jthread prober([port](const std::stop_token& stop) {
+    while (!stop.stop_requested()) {
+      const Descriptor probe = connection_to(port, "GET / HTTP/1.1\r\n\r\n");
+      pollfd closed{probe.get(), POLLRDHUP, 0};
+      poll(&closed, 1, 100);
+    }
+  });
+  for (int i = 0; i < 600; ++i) ASSERT_NO_THROW(BareWatcher(home.path(), port).command_for_max(9));
+}
+
+TEST_F(Peers, ManyWatchersConnectAtOnceOverASlowLink) {
+  const SlowLink link(BareWatcher(home.path()).port(), 100ms);
+  std::list<BareWatcher> watchers;
+  for (int i = 0; i < 40; ++i) watchers.emplace_back(home.path(), link.port()).send(Subscribe{});
+  for (BareWatcher& watcher : watchers) EXPECT_EQ(watcher.next<Report>().agent.app, "shop");
 }
 
 struct WatcherOfABadAgent : ::testing::Test {
