@@ -1,5 +1,6 @@
 #include "bench/console/busy_fleet.hpp"
 
+#include <atomic>
 #include <cstdio>
 #include <list>
 #include <random>
@@ -25,6 +26,8 @@ void record_noise(Histogram& histogram) {
   for (int index = 0; index < 8; ++index) histogram.record(typical * (1 + noise(6)), 1 + noise(20));
 }
 
+std::atomic<bool> saturated = false;
+
 class MadeUpPool : public PoolAdapter {
  public:
   explicit MadeUpPool(int number) : name_("pool-" + std::to_string(number)) {}
@@ -38,7 +41,7 @@ class MadeUpPool : public PoolAdapter {
     done_ += more;
     run_.record(1ms * (1 + noise(4)), more + 1);
     return {.threads = 16,
-            .active = noise(12),
+            .active = saturated ? 16 : noise(12),
             .queued = noise(60),
             .submitted = done_,
             .completed = done_,
@@ -88,8 +91,7 @@ void serve_large_fleet() {
       publications.push_back(agents.back().publish(std::make_shared<MadeUpPool>(pool)));
     }
   }
-  while (std::getchar() != EOF) {
-  }
+  while (std::getchar() != EOF) saturated = true;
 }
 
 void store_a_week(const PoolKey& key) {

@@ -2,6 +2,8 @@
 // Set POOLSCOPE_TEST_PLATFORM=xcb to measure on a real display.
 
 #include <QApplication>
+#include <QHeaderView>
+#include <QLineEdit>
 #include <cstdio>
 #include <ctime>
 
@@ -9,6 +11,7 @@
 #include "bench/console/busy_fleet.hpp"
 #include "bench/console/timing.hpp"
 #include "console/charts/time_charts.hpp"
+#include "console/window/sidebar.hpp"
 #include "support/process.hpp"
 #include "support/temp_home.hpp"
 
@@ -46,17 +49,23 @@ Page& page_of(const Driver& console) {
 }
 
 /// The costliest frame, which comes once a second: all is read again, and painted where it changed.
-double p95_frame(const Driver& console) {
+void measure_frames(const std::string& what, const Driver& console) {
   Page& page = page_of(console);
+  auto& sidebar = console.find<Sidebar>("sidebar");
   Timings timings;
+  Timings cpu;
   while (timings.count() < 60) {
     idle(10ms);
+    const Nanos cpu_start = thread_cpu_time();
     timings.time([&] {
+      sidebar.refresh();
       page.refresh();
       QApplication::sendPostedEvents();
     });
+    cpu.add(thread_cpu_time() - cpu_start);
   }
-  return timings.percentile(0.95);
+  print(what, timings.percentile(0.95), "ms", 16);
+  print("  in CPU time", cpu.percentile(0.95), "ms");
 }
 
 void await_charts(const Driver& console) {
@@ -89,7 +98,7 @@ void measure_one_pool() {
       console.click(range);
       await_charts(console);
     });
-    print(std::string("Frame at ") + range + ", p95", p95_frame(console), "ms", 16);
+    measure_frames(std::string("Frame at ") + range + ", p95", console);
   }
   print("Another range on screen, worst of 7", ranges.percentile(1), "ms", 100);
   Timings pools;
@@ -116,7 +125,21 @@ void measure_large_fleet(const std::string& self) {
   });
   idle(15s);
   print("Overview of 10,000 pools: CPU", cpu_over(10s), "%");
-  print("Overview of 10,000 pools: frame, p95", p95_frame(console), "ms", 16);
+  measure_frames("Overview of 10,000 pools: frame, p95", console);
+
+  QHeaderView& headings = *console.find<RowView>("overview").header();
+  headings.setSortIndicator(headings.count() - 1, Qt::DescendingOrder);
+  measure_frames("The same, sorted by run time", console);
+  headings.setSortIndicator(-1, Qt::AscendingOrder);
+  console.find<QLineEdit>("Search apps, instances and pools").setText("app pool");
+  measure_frames("The same, under a search that finds all", console);
+
+  fleet.write_line("saturate");
+  console.press(QKeySequence("Ctrl+2"));
+  await([&] {
+    return console.find<RowView>("Firing").model()->rowCount() == fleet_apps * pools_in_an_app;
+  });
+  measure_frames("Alarms, with 10,000 firing: frame, p95", console);
 }
 
 }  // namespace

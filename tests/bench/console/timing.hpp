@@ -2,9 +2,17 @@
 
 #include <algorithm>
 #include <chrono>
+#include <ctime>
 #include <vector>
 
 namespace poolscope::bench {
+
+/// Unlike the clock, it leaves out the waits for a core on a busy machine.
+inline std::chrono::nanoseconds thread_cpu_time() {
+  timespec time{};
+  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
+  return std::chrono::seconds(time.tv_sec) + std::chrono::nanoseconds(time.tv_nsec);
+}
 
 /// Milliseconds that something took, many times over.
 class Timings {
@@ -13,7 +21,10 @@ class Timings {
   void time(Work work) {
     const auto start = std::chrono::steady_clock::now();
     work();
-    const std::chrono::duration<double, std::milli> took = std::chrono::steady_clock::now() - start;
+    add(std::chrono::steady_clock::now() - start);
+  }
+
+  void add(std::chrono::duration<double, std::milli> took) {
     sorted_.insert(std::ranges::upper_bound(sorted_, took.count()), took.count());
   }
 

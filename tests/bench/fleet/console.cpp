@@ -42,12 +42,6 @@ class TimedApplication : public QApplication {
   Frame longest;
 
  private:
-  static Nanos thread_cpu_time() {
-    timespec time{};
-    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
-    return std::chrono::seconds(time.tv_sec) + Nanos(time.tv_nsec);
-  }
-
   int depth_ = 0;
   Frame drawing_;
 };
@@ -96,6 +90,32 @@ void measure_direct_change(Fleet& fleet, int agents) {
 
 }  // namespace
 
+/// With a pool open on all its instances.
+void measure_views(const Driver& console, TimedApplication& application) {
+  for (const auto& [keys, view] :
+       {std::pair{"Alt+2", "detail"}, {"Alt+3", "instances"}, {"Alt+4", "audit log"}}) {
+    std::printf("The same, on its %s\n", view);
+    console.press(QKeySequence(keys));
+    measure_frames(application);
+  }
+  console.press(QKeySequence("Alt+1"));
+
+  std::puts("The same, with a trial on all its instances");
+  console.click("Trial");
+  console.enter("max box", "40");
+  console.click("2m");
+  console.click("Review…");
+  const QString all = QString::number(console.session().instances().size());
+  Timings rollout;
+  rollout.time([&] {
+    console.click("Apply to all " + all);
+    if (!console.says("rollout summary", all + " of " + all))
+      throw std::runtime_error("the trial was not confirmed by every instance");
+  });
+  report("From the click until the review shows all confirmed", rollout.percentile(1), "ms", 1000);
+  measure_frames(application);
+}
+
 void measure_console(const std::string& etcd, int agents) {
   qputenv("QT_QPA_PLATFORM", "offscreen");
   qputenv("DBUS_SESSION_BUS_ADDRESS", "disabled:");
@@ -130,6 +150,7 @@ void measure_console(const std::string& etcd, int agents) {
     console->open({"shop", "", "pool-1"});
     idle(5s);
     report("CPU, of one core", cpu_during([&] { measure_frames(application); }), "%", 30);
+    measure_views(*console, application);
   }
   std::printf("cost %f %f\n", cpu, memory);
 }
