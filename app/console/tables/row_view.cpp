@@ -97,8 +97,11 @@ RowView::RowView(const QString& name, std::vector<Column> columns, Look look,
 
 void RowView::set_rows(std::vector<Row> rows) {
   setAccessibleDescription(rows.empty() ? empty_text_ : QString());
+  const bool had_selection = selected_row() != nullptr;
   model_->set_rows(std::move(rows));
   viewport()->update();
+  // Qt drops the selection of a row that has gone without a signal.
+  if (had_selection && !selected_row() && on_select) on_select();
 }
 
 void RowView::refresh() {

@@ -31,7 +31,7 @@ class RowView : public QTreeView {
   int sort_column() const;
   bool sorts_descending() const;
 
-  /// A click or Enter on a row, and any move of the selection.
+  /// A click or Enter on a row, and any move or loss of the selection.
   std::function<void(const Row&)> on_open;
   Handler on_select;
   /// For a table whose rows are selected to be acted on.

@@ -1,6 +1,7 @@
 #include <QDBusConnection>
 #include <QDBusMessage>
 #include <QDBusVirtualObject>
+#include <QLineEdit>
 #include <csignal>
 
 #include "app/console/shop.hpp"
@@ -29,6 +30,15 @@ TEST_F(Alarms, OneIsListedSilencedAndResolvedIntoTheHistory) {
   EXPECT_TRUE(console.says("History", "Resolved|shop@a/orders|queue It lasted"));
   EXPECT_TRUE(console.says("History", "Fired|shop@a/orders|queue"));
   EXPECT_EQ(console.text("Firing"), "");
+}
+
+TEST_F(Alarms, ASilenceThatASearchHidesCannotBeEnded) {
+  ASSERT_EQ(ctl({"silence", "shop/orders", "--for", "1h"}).status, 0);
+  console.press(QKeySequence("Ctrl+2"));
+  console.click_row("Silences", "shop@a/orders");
+  ASSERT_TRUE(console.find("End the silence").isEnabled());
+  console.find("Silences").parent()->findChild<QLineEdit*>()->setText("nothing");
+  EXPECT_FALSE(console.find("End the silence").isEnabled());
 }
 
 TEST_F(Alarms, AKilledInstanceIsLostAndOneThatSaidGoodbyeIsNot) {

@@ -1,0 +1,34 @@
+// The review of a change to many instances.
+
+#include <QLineEdit>
+
+#include "app/console/shop.hpp"
+#include "console/tuning/rollout_dialog.hpp"
+
+namespace poolscope::testing {
+namespace {
+
+class Review : public OneShop {
+ protected:
+  Review() {
+    EXPECT_TRUE(soon([&] { return console.session().members(all).size() == 2; }));
+  }
+
+  void review(const Change& change) const {
+    (new RolloutDialog(console.session(), all, change, &console.window()))->open();
+  }
+
+  const PoolKey all{"shop", "", "orders"};
+  Shop second{"b"};
+};
+
+TEST_F(Review, TheCanaryButtonForgetsAnInstanceThatASearchHides) {
+  review({.values = {.max = 20}});
+  console.click_row("Instances", "b|");
+  ASSERT_TRUE(console.shown("Try on b first"));
+  console.find<QLineEdit>("Search").setText("nothing");
+  EXPECT_FALSE(console.shown("Try on b first"));
+}
+
+}  // namespace
+}  // namespace poolscope::testing
