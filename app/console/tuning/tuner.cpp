@@ -51,13 +51,22 @@ void Tuner::refresh() {
 }
 
 void Tuner::settle_unknown(const Member& member) {
+  if (!unanswered_ || member.instance->heard <= *unanswered_) return;
+  unanswered_.reset();
+  std::set<Outcome> outcomes;
   for (auto& [setting, result] : results_) {
-    if (result.outcome != Outcome::unknown || member.instance->heard <= result.time) continue;
-    const bool took = value_of(member.state().settings, setting) == result.value;
+    if (result.outcome != Outcome::unknown) continue;
+    const bool took = result.value ? value_of(member.state().settings, setting) == result.value
+                                   : !member.state().overrides.contains(setting);
     result = {took ? Outcome::applied : Outcome::refused, member.instance->heard};
-    message_ = took ? Message{}
-                    : Message{Tone::warning, Tr::tr("The change was not applied"),
-                              Tr::tr("The agent answers again, and has the values shown.")};
+    outcomes.insert(result.outcome);
+  }
+  const QString back = Tr::tr("The agent answers again, and has the values shown.");
+  if (outcomes.contains(Outcome::refused)) {
+    message_ = {Tone::warning, Tr::tr("The change was not applied"), back};
+  } else {
+    // A cancelled drag names no setting to judge by.
+    message_ = outcomes.empty() ? Message{Tone::accent, {}, back} : Message{};
   }
 }
 
@@ -115,6 +124,7 @@ void Tuner::move(SettingValue value) {
   // A warning that comes with every reply must not blink through the drag.
   if (std::exchange(unforced_, std::nullopt) || edit_.values == Settings{}) message_ = {};
   std::erase_if(results_, [](auto& each) { return each.second.outcome != Outcome::applied; });
+  unanswered_.reset();
   rest_timer_.start();
   send_drag(drag_->move(value));
 }
@@ -226,9 +236,13 @@ void Tuner::answer_force(bool go_ahead) {
 void Tuner::receive(const Change& change, const Reply& reply) {
   const auto now = std::chrono::steady_clock::now();
   for (const Setting setting : settings_in(change.values)) {
-    results_[setting] = {reply.outcome, now, *value_of(change.values, setting)};
+    results_[setting] = {reply.outcome, now, value_of(change.values, setting)};
   }
   for (const Setting setting : change.settings) results_[setting] = {reply.outcome, now};
+  const bool resets_all = change.action == Action::reset && change.settings.empty();
+  if (resets_all && reply.outcome == Outcome::unknown && state()) {
+    for (const auto& [setting, made] : state()->overrides) results_[setting] = {reply.outcome, now};
+  }
   QStringList warnings;
   for (const std::string& warning : reply.warnings) warnings.push_back(qt(warning));
   switch (reply.outcome) {
@@ -245,6 +259,7 @@ void Tuner::receive(const Change& change, const Reply& reply) {
       if (change.id == edit_.id) drag_.reset();
       break;
     case Outcome::unknown:
+      unanswered_ = now;
       message_ = {Tone::warning, Tr::tr("No reply"),
                   Tr::tr("The change may or may not be in force. The next sample will tell.")};
   }

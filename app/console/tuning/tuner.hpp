@@ -76,7 +76,8 @@ class Tuner {
   struct Result {
     Outcome outcome = Outcome::applied;
     SteadyTime time{};
-    SettingValue value = 0;
+    /// What was asked for; empty for a reset.
+    std::optional<SettingValue> value{};
   };
 
   bool drafting() const { return is_reviewed() || trial_length_; }
@@ -102,6 +103,8 @@ class Tuner {
   std::optional<Change> unforced_;
   std::string reason_;
   std::map<Setting, Result> results_;
+  /// When a reply was given up on, until a sample has come.
+  std::optional<SteadyTime> unanswered_;
   Message message_;
 };
 

@@ -133,6 +133,19 @@ TEST_F(Sliders, AStoppedAgentIsPendingThenStaleThenLiveAgain) {
   EXPECT_TRUE(console.says("link state", "Ended"));
 }
 
+TEST_F(Sliders, TheNextSampleSettlesAResetThatGotNoReply) {
+  ASSERT_EQ(ctl({"set", "shop/orders", "core=0"}).status, 0);
+  for (const char* button : {"Reset core", "Reset all"}) {
+    ASSERT_TRUE(console.says("core source", "override"));
+    shop.signal(SIGSTOP);
+    console.click(button);
+    EXPECT_TRUE(console.says("tuning message", "No reply"));
+    shop.signal(SIGCONT);
+    EXPECT_TRUE(console.says("tuning message", "not applied")) << button;
+    EXPECT_EQ(console.text("core status"), "Refused");
+  }
+}
+
 TEST_F(Sliders, TheLockMakesTheConsoleReadOnly) {
   console.enter("max box", "8");
   ASSERT_TRUE(reaches(Setting::max, 8));
