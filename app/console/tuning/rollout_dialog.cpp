@@ -62,16 +62,14 @@ RolloutDialog::RolloutDialog(Session& session, const PoolKey& selection, const C
                             {Tr::tr("Result"), 120},
                             {Tr::tr("Effect")}},
                            Tr::tr("The pool is gone."))),
-      canary_(make_button({}, [this] { rollout_.apply_to(chosen()); })),
+      canary_(make_button({}, [this] { apply_to(chosen()); })),
       apply_(make_button(
-          {}, [this] { rollout_.apply_to_rest(); }, "primary")),
+          {}, [this] { apply_to_rest(); }, "primary")),
       roll_back_(make_button(
           Tr::tr("Roll back"), [this] { rollout_.roll_back(); }, "plain", "undo")),
       close_(make_button({}, [this] { reject(); })) {
-  for (const Rollout::Member& member : rollout_.members()) {
-    reviewed_.push_back(member.seen);
-    session.note_changed(member.key);
-  }
+  for (const Rollout::Member& member : rollout_.members()) reviewed_.push_back(member.seen);
+
   reason_->setPlaceholderText(Tr::tr("Reason, for the audit log"));
   reason_->setAccessibleName(reason_->placeholderText());
   reason_->setMaxLength(300);
@@ -101,6 +99,16 @@ RolloutDialog::RolloutDialog(Session& session, const PoolKey& selection, const C
 }
 
 void RolloutDialog::reject() { done(rollout_.count(Stage::applied) > 0 ? Accepted : Rejected); }
+
+void RolloutDialog::apply_to(std::size_t index) {
+  session_.note_changed(rollout_.members()[index].key);
+  rollout_.apply_to(index);
+}
+
+void RolloutDialog::apply_to_rest() {
+  for (const Rollout::Member& member : rollout_.members()) session_.note_changed(member.key);
+  rollout_.apply_to_rest();
+}
 
 std::size_t RolloutDialog::chosen() const {
   const Row* selected = table_->view().selected_row();

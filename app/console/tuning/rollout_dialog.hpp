@@ -23,6 +23,8 @@ class RolloutDialog : public Sheet {
   void reject() override;
 
  private:
+  void apply_to(std::size_t index);
+  void apply_to_rest();
   void refresh();
   void show_summary();
   Row row_of(std::size_t index) const;

@@ -30,5 +30,12 @@ TEST_F(Review, TheCanaryButtonForgetsAnInstanceThatASearchHides) {
   EXPECT_FALSE(console.shown("Try on b first"));
 }
 
+TEST_F(Review, UndoReachesOnlyThePoolsThatWereSentTheChange) {
+  review({.values = {.max = 20}});
+  EXPECT_TRUE(console.session().changed().empty());
+  console.click("Try on a first");
+  EXPECT_EQ(console.session().changed(), std::set{orders});
+}
+
 }  // namespace
 }  // namespace poolscope::testing
