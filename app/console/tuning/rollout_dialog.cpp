@@ -115,6 +115,14 @@ std::size_t RolloutDialog::chosen() const {
   return selected ? selected->id : 0;
 }
 
+bool RolloutDialog::has_reverted(const Rollout::Member& member) const {
+  const Change& change = rollout_.change();
+  if (!change.duration || member.stage != Stage::applied) return false;
+  const PoolSample* now = session_.fleet()->find(member.key);
+  if (!now || (now->state->trial && now->state->trial->change == change.id)) return false;
+  return difference(now->state->settings, change.values) != Settings{};
+}
+
 Row RolloutDialog::row_of(std::size_t index) const {
   const Rollout::Member& member = rollout_.members()[index];
   // A retry after a conflict would overwrite the newer values, so those are the ones to show.
@@ -125,8 +133,11 @@ Row RolloutDialog::row_of(std::size_t index) const {
   if (changed == Settings{})
     change = {.text = Tr::tr("Has these values already"), .tone = Tone::muted};
 
+  Cell result = result_cell(member);
   Cell effect;
-  if (member.reply && member.reply->outcome != Outcome::applied) {
+  if (has_reverted(member)) {
+    result = {.badges = {{kind_text(EntryKind::trial_ended), Tone::muted, "undo"}}};
+  } else if (member.reply && member.reply->outcome != Outcome::applied) {
     effect = {.text = qt(member.reply->reason), .tone = Tone::critical};
   } else if (member.stage == Stage::applied && member.seen->last_entry) {
     effect.text = comparison_text(
@@ -134,8 +145,7 @@ Row RolloutDialog::row_of(std::size_t index) const {
   } else if (const auto problem = find_problem(overlaid(before.settings, after))) {
     effect = {.text = qt(*problem), .tone = Tone::warning};
   }
-  return {.id = index,
-          .cells = {{.text = qt(member.key.instance)}, change, result_cell(member), effect}};
+  return {.id = index, .cells = {{.text = qt(member.key.instance)}, change, result, effect}};
 }
 
 void RolloutDialog::refresh() {
@@ -149,7 +159,9 @@ void RolloutDialog::refresh() {
 void RolloutDialog::show_summary() {
   const auto count = [&](Stage stage) { return static_cast<int>(rollout_.count(stage)); };
   const int all = static_cast<int>(reviewed_.size());
-  const int applied = count(Stage::applied);
+  const auto reverted = static_cast<int>(std::ranges::count_if(
+      rollout_.members(), [this](const Rollout::Member& each) { return has_reverted(each); }));
+  const int applied = count(Stage::applied) - reverted;
   const int failed = count(Stage::failed);
   const int unsent = count(Stage::waiting) + count(Stage::rolled_back);
   const QString reach = Tr::tr("In force on %1 of %2 instances").arg(applied).arg(all);
@@ -163,7 +175,7 @@ void RolloutDialog::show_summary() {
     summary_->say(
         Tone::critical, reach,
         Tr::tr("It failed on %n instance(s). Retry, or roll back the others.", nullptr, failed));
-  } else if (applied > 0) {
+  } else if (applied + reverted > 0) {
     const Tone tone = applied == all ? Tone::good : Tone::accent;
     summary_->say(warnings.isEmpty() ? tone : Tone::warning, reach, warnings.mid(0, 3).join('\n'));
   } else {
@@ -184,7 +196,7 @@ void RolloutDialog::show_summary() {
                                 : Tr::tr("Retry %1 failed").arg(failed));
   apply_->setEnabled(may_send);
   apply_->setHidden(unsent + failed == 0);
-  roll_back_->setEnabled(idle && rollout_.can_roll_back());
+  roll_back_->setEnabled(idle && rollout_.can_roll_back() && applied + failed > 0);
   close_->setText(count(Stage::waiting) == all ? Tr::tr("Cancel") : Tr::tr("Close"));
 }
 

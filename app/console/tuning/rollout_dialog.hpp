@@ -28,6 +28,8 @@ class RolloutDialog : public Sheet {
   void refresh();
   void show_summary();
   Row row_of(std::size_t index) const;
+  /// Whether it took the change as a trial, which has since reverted.
+  bool has_reverted(const Rollout::Member& member) const;
   std::size_t chosen() const;
 
   Session& session_;

@@ -37,5 +37,13 @@ TEST_F(Review, UndoReachesOnlyThePoolsThatWereSentTheChange) {
   EXPECT_EQ(console.session().changed(), std::set{orders});
 }
 
+TEST_F(Review, ATrialThatHasRevertedIsNoLongerInForce) {
+  review({.values = {.max = 20}, .duration = std::chrono::seconds(1)});
+  console.click("Apply to all 2");
+  EXPECT_TRUE(console.says("Instances", "a|max 4 → 20|Trial ended"));
+  EXPECT_TRUE(console.says("rollout summary", "0 of 2"));
+  EXPECT_FALSE(console.find("Roll back").isEnabled());
+}
+
 }  // namespace
 }  // namespace poolscope::testing
