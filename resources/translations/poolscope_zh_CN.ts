@@ -1723,5 +1723,13 @@
         <source>%1, since %2</source>
         <translation>%1，始于 %2</translation>
     </message>
+    <message>
+        <source>The recording holds no change to this pool.</source>
+        <translation>录制文件中没有此线程池的变更。</translation>
+    </message>
+    <message>
+        <source>The log has not been read yet.</source>
+        <translation>尚未读取到日志。</translation>
+    </message>
 </context>
 </TS>

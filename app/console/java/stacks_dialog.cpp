@@ -34,7 +34,7 @@ StacksDialog::StacksDialog(Session& session, std::vector<PoolKey> pools, QWidget
       list_(new TableCard(
           Tr::tr("Places"),
           {{Tr::tr("Workers"), 90, Qt::AlignRight}, {Tr::tr("State"), 150}, {Tr::tr("Where")}},
-          Tr::tr("The pool has no workers now."))),
+          {})),
       stack_(new QPlainTextEdit),
       again_(make_button(Tr::tr("Take again"), [this] { ask(); }, "primary")) {
   list_->view().on_select = [this] { show_selected(); };
@@ -84,6 +84,7 @@ void StacksDialog::show_stacks(const std::vector<PoolLog>& answers) {
                               {.text = place.state},
                               {.text = telling_frame(place.frames)}}});
   }
+  list_->set_empty_text(errors.isEmpty() ? Tr::tr("The pool has no workers now.") : QString());
   list_->set_rows(std::move(rows));
   list_->view().setCurrentIndex(list_->view().rows().index(0, 0));
   show_selected();

@@ -25,10 +25,10 @@ LogTab::LogTab(Session& session, PoolKey selection)
                  {Tr::tr("What"), 120},
                  {Tr::tr("Change")},
                  {Tr::tr("Reason")}},
-                Tr::tr("Nobody has changed this pool yet. Every change will be listed here.")),
+                session.recording() ? Tr::tr("The recording holds no change to this pool.")
+                                    : Tr::tr("The log has not been read yet.")),
       session_(session),
       selection_(std::move(selection)) {
-  setObjectName("card");
   add_tool(trouble_);
 }
 
@@ -62,6 +62,10 @@ void LogTab::refresh() {
                  entries.insert(entries.end(), answer.log.begin(), answer.log.end());
                }
                trouble_->setText(trouble);
+               if (trouble.isEmpty() && !logs.empty()) {
+                 set_empty_text(
+                     Tr::tr("Nobody has changed this pool yet. Every change will be listed here."));
+               }
                // What was read before stays on screen while the agent is away.
                if (trouble.isEmpty() || !entries.empty()) show_entries(std::move(entries));
              }));

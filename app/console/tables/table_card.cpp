@@ -23,6 +23,10 @@ void TableCard::set_rows(std::vector<Row> rows) {
   show_rows();
 }
 
+void TableCard::set_empty_text(const QString& text) {
+  if (std::exchange(empty_text_, text) != text) show_rows();
+}
+
 void TableCard::add_tool(QWidget* widget) { tools_->insertWidget(tools_->count() - 1, widget); }
 
 void TableCard::show_rows() {

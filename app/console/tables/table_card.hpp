@@ -10,6 +10,8 @@ class TableCard : public QFrame {
   TableCard(const QString& title, std::vector<Column> columns, const QString& empty_text);
 
   void set_rows(std::vector<Row> rows);
+  /// What to say when there are no rows.
+  void set_empty_text(const QString& text);
   /// Puts it beside the search box.
   void add_tool(QWidget* widget);
   RowView& view() const { return *view_; }

@@ -68,7 +68,7 @@ SharedDialog::SharedDialog(Session& session, const PoolKey& selection, Change ch
                             {Tr::tr("In force"), 170},
                             {Tr::tr("Result"), 130},
                             {Tr::tr("Why")}},
-                           Tr::tr("The pool is gone."))),
+                           {})),
       force_(new QCheckBox(Tr::tr("Bound it"))),
       share_(make_button(
           Tr::tr("Share"), [this] { write(change_); }, "primary")),
@@ -123,6 +123,7 @@ void SharedDialog::read() {
   call_etcd([this, pool = pool_, change = change_](SharedStore& store) -> Sequel {
     return [this, plan = store.preview(pool, change, person_name())] {
       planned_ = plan;
+      table_->set_empty_text(Tr::tr("The pool is gone."));
       summary_->say(Tone::muted, {}, {});
     };
   });
