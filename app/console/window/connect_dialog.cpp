@@ -34,10 +34,11 @@ ConnectDialog::ConnectDialog(Session& session, QWidget* parent)
   add(column(
       {row({way, stretch}), row({grow(address_), connect_button}), hint_->wrapping(), error_}));
   add(grow(column({grow(boxed(column({list_}, 0, {1, 2, 1, 6}), "card")), detail_})));
+  // First, since it clears the banner in which a key that cannot be read is reported.
+  choose_way(Way::address);
   add(make_key_section());
   add(row({remove_, stretch, make_button(Tr::tr("Close"), [this] { accept(); })}));
   resize(760, 560);
-  choose_way(Way::address);
   ticker_.callOnTimeout([this] { refresh(); });
   ticker_.start(200);
   refresh();

@@ -35,5 +35,11 @@ TEST_F(Unknowns, WithoutEtcdThePoolIsNotCalledGone) {
   EXPECT_FALSE(console.find("Instances").accessibleDescription().contains("gone"));
 }
 
+TEST_F(Unknowns, ConnectSaysWhyThereIsNoKey) {
+  home.write("user.key", "not a key");
+  console.press(QKeySequence("Ctrl+N"));
+  EXPECT_TRUE(console.says("address error", "Your key cannot be read"));
+}
+
 }  // namespace
 }  // namespace poolscope::testing
