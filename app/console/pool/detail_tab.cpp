@@ -47,9 +47,11 @@ std::vector<Row> task_rows(const std::vector<Member>& members) {
   return rows;
 }
 
-std::vector<Row> worker_rows(const std::vector<Member>& members) {
+std::vector<Row> worker_rows(const Session& session, const std::vector<Member>& members) {
   std::vector<Row> rows;
   for (const Member& member : members) {
+    // Among others, nothing would tell that these are long gone.
+    if (members.size() > 1 && !session.is_current(*member.instance)) continue;
     const SettingValue too_long =
         value_of(member.state().settings, Setting::alarm_run).value_or(no_limit);
     for (const WorkerStats& worker : member.sample->stats.workers) {
@@ -79,7 +81,8 @@ std::vector<Row> worker_rows(const std::vector<Member>& members) {
 }  // namespace
 
 DetailTab::DetailTab(Session& session)
-    : wait_(new Distribution(Tr::tr("Wait time"), theme().series[4])),
+    : session_(session),
+      wait_(new Distribution(Tr::tr("Wait time"), theme().series[4])),
       run_(new Distribution(Tr::tr("Run time"), theme().series[1])),
       tasks_(new TableCard(
           Tr::tr("Named tasks, since the start"),
@@ -108,7 +111,7 @@ void DetailTab::refresh(const std::vector<Member>& members, const Slice& whole_r
   wait_->show_histogram(whole_range.wait);
   run_->show_histogram(whole_range.run);
   tasks_->set_rows(task_rows(members));
-  workers_->set_rows(worker_rows(members));
+  workers_->set_rows(worker_rows(session_, members));
   stacks_->refresh(members);
   // A Java program has no way to name its tasks.
   tasks_->setHidden(!stacks_->isHidden());

@@ -18,6 +18,7 @@ class DetailTab : public QWidget {
   void refresh(const std::vector<Member>& members, const Slice& whole_range);
 
  private:
+  Session& session_;
   Distribution* wait_;
   Distribution* run_;
   TableCard* tasks_;

@@ -41,5 +41,16 @@ TEST_F(Unknowns, ConnectSaysWhyThereIsNoKey) {
   EXPECT_TRUE(console.says("address error", "Your key cannot be read"));
 }
 
+TEST_F(Unknowns, WorkersOfAnEndedInstanceLeaveTheTotal) {
+  const Shop second("b");
+  ASSERT_TRUE(console.says("pool list", "All instances"));
+  console.open({"shop", "", "orders"});
+  console.press(QKeySequence("Alt+2"));
+  second.write_line("hold 1");
+  ASSERT_TRUE(console.says("Workers", "@b|held|"));
+  second.signal(SIGKILL);
+  EXPECT_TRUE(soon([&] { return !console.text("Workers").contains("@b"); }));
+}
+
 }  // namespace
 }  // namespace poolscope::testing
