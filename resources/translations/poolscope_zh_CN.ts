@@ -1731,5 +1731,9 @@
         <source>The log has not been read yet.</source>
         <translation>尚未读取到日志。</translation>
     </message>
+    <message>
+        <source>Estimated wait time</source>
+        <translation>等待时间（估算）</translation>
+    </message>
 </context>
 </TS>

@@ -21,12 +21,11 @@ QString summary_of(const Histogram& histogram) {
 
 }  // namespace
 
-Distribution::Distribution(QString title, QColor color) : title_(std::move(title)), color_(color) {
-  setAccessibleName(title_);
-  setMinimumSize(200, 150);
-}
+Distribution::Distribution(QColor color) : color_(color) { setMinimumSize(200, 150); }
 
-void Distribution::show_histogram(Histogram histogram) {
+void Distribution::show_histogram(const QString& title, Histogram histogram) {
+  title_ = title;
+  setAccessibleName(title);
   histogram_ = std::move(histogram);
   setAccessibleDescription(summary_of(histogram_));
   update();

@@ -9,9 +9,9 @@ namespace poolscope {
 /// How long tasks took, on a logarithmic scale, with the percentiles marked.
 class Distribution : public QWidget {
  public:
-  Distribution(QString title, QColor color);
+  explicit Distribution(QColor color);
 
-  void show_histogram(Histogram histogram);
+  void show_histogram(const QString& title, Histogram histogram);
 
  protected:
   void paintEvent(QPaintEvent* event) override;

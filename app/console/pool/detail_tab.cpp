@@ -82,8 +82,8 @@ std::vector<Row> worker_rows(const Session& session, const std::vector<Member>& 
 
 DetailTab::DetailTab(Session& session)
     : session_(session),
-      wait_(new Distribution(Tr::tr("Wait time"), theme().series[4])),
-      run_(new Distribution(Tr::tr("Run time"), theme().series[1])),
+      wait_(new Distribution(theme().series[4])),
+      run_(new Distribution(theme().series[1])),
       tasks_(new TableCard(
           Tr::tr("Named tasks, since the start"),
           {{Tr::tr("Task")},
@@ -108,8 +108,11 @@ DetailTab::DetailTab(Session& session)
 }
 
 void DetailTab::refresh(const std::vector<Member>& members, const Slice& whole_range) {
-  wait_->show_histogram(whole_range.wait);
-  run_->show_histogram(whole_range.run);
+  const bool estimated = std::ranges::any_of(
+      members, [](const Member& each) { return each.sample->stats.wait_is_estimate; });
+  wait_->show_histogram(estimated ? Tr::tr("Estimated wait time") : Tr::tr("Wait time"),
+                        whole_range.wait);
+  run_->show_histogram(Tr::tr("Run time"), whole_range.run);
   tasks_->set_rows(task_rows(members));
   workers_->set_rows(worker_rows(session_, members));
   stacks_->refresh(members);

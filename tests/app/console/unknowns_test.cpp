@@ -1,5 +1,9 @@
 // What the console does not know, or knows no longer, it does not state.
 
+#include <atomic>
+
+#include <poolscope/poolscope.hpp>
+
 #include "app/console/shop.hpp"
 #include "console/java/stacks_dialog.hpp"
 #include "console/tuning/shared_dialog.hpp"
@@ -50,6 +54,40 @@ TEST_F(Unknowns, WorkersOfAnEndedInstanceLeaveTheTotal) {
   ASSERT_TRUE(console.says("Workers", "@b|held|"));
   second.signal(SIGKILL);
   EXPECT_TRUE(soon([&] { return !console.text("Workers").contains("@b"); }));
+}
+
+/// A pool of another library, which finishes tasks until it is told to fail.
+struct Foreign : PoolAdapter {
+  PoolDescription describe() override { return {.name = "foreign"}; }
+  Settings settings() override { return {.core = 1, .max = 1}; }
+  void apply(const Settings& /*change*/) override {}
+  PoolStats stats(Detail /*detail*/) override {
+    if (fails) throw std::runtime_error("no figures");
+    PoolStats stats{.completed = done += 10};
+    stats.wait_is_estimate = true;
+    return stats;
+  }
+
+  std::atomic<bool> fails = false;
+  std::atomic<std::int64_t> done = 0;
+};
+
+class ForeignPool : public ::testing::Test {
+ protected:
+  const PoolKey key{"shop", "a", "foreign"};
+  TempHome home;
+  std::shared_ptr<Foreign> pool = std::make_shared<Foreign>();
+  Agent agent{{.app = "shop", .instance = "a"}};
+  Publication publication = agent.publish(pool);
+  Driver console;
+};
+
+TEST_F(ForeignPool, AnEstimatedWaitIsCalledSoInTheDetail) {
+  console.open(key);
+  console.press(QKeySequence("Alt+2"));
+  EXPECT_TRUE(std::ranges::any_of(console.window().findChildren<QWidget*>(), [](QWidget* widget) {
+    return widget->accessibleName() == "Estimated wait time";
+  }));
 }
 
 }  // namespace
