@@ -60,9 +60,9 @@ void PoolHeader::show_alarms(const std::vector<Member>& members) {
     label->set(lines.isEmpty() ? Badge{} : badge_of(kind), lines.mid(0, 10).join('\n'));
   }
   if (silence) {
-    silence_->set({Tr::tr("Silenced until %1").arg(time_text(silence->until, "HH:mm")), Tone::muted,
-                   "bell-off"},
-                  qt(silence->author + "\n" + silence->reason).trimmed());
+    silence_->set(
+        {Tr::tr("Silenced until %1").arg(time_text(silence->until)), Tone::muted, "bell-off"},
+        qt(silence->author + "\n" + silence->reason).trimmed());
   } else {
     silence_->set({});
   }

@@ -2,6 +2,7 @@
 #include <QDBusMessage>
 #include <QDBusVirtualObject>
 #include <QLineEdit>
+#include <QRegularExpression>
 #include <csignal>
 
 #include "app/console/shop.hpp"
@@ -39,6 +40,15 @@ TEST_F(Alarms, ASilenceThatASearchHidesCannotBeEnded) {
   ASSERT_TRUE(console.find("End the silence").isEnabled());
   console.find("Silences").parent()->findChild<QLineEdit*>()->setText("nothing");
   EXPECT_FALSE(console.find("End the silence").isEnabled());
+}
+
+TEST_F(Alarms, ASilenceThatEndsOnAnotherDayGivesTheDate) {
+  console.choose("Silence alarms", "Silence for 24h");
+  EXPECT_TRUE(soon([&] {
+    return std::ranges::any_of(console.window().findChildren<QWidget*>(), [](QWidget* widget) {
+      return widget->accessibleName().contains(QRegularExpression(R"(^Silenced until \d{4}-)"));
+    });
+  }));
 }
 
 TEST_F(Alarms, AKilledInstanceIsLostAndOneThatSaidGoodbyeIsNot) {
