@@ -77,6 +77,11 @@ Cell state_cell(const Session& session, const std::vector<Member>& members) {
   return cell;
 }
 
+int urgency_of(const Session& session, const Member& member, const Trend* trend) {
+  static const Instance live{.state = LinkState::live};
+  return urgency(session.recording() ? live : *member.instance, *member.sample, trend);
+}
+
 std::map<std::string, QString> outliers_of(const Session& session,
                                            const std::vector<Member>& members) {
   std::vector<const Slice*> recent;

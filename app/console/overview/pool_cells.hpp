@@ -17,6 +17,9 @@ Badge link_badge(const std::vector<Member>& members);
 std::vector<Badge> trouble_badges(const Session& session, const std::vector<Member>& members);
 Cell state_cell(const Session& session, const std::vector<Member>& members);
 
+/// Its `urgency`, for which a recorded instance counts as live. `trend` may be null.
+int urgency_of(const Session& session, const Member& member, const Trend* trend);
+
 /// The instances that stand out, each with the reason.
 std::map<std::string, QString> outliers_of(const Session& session,
                                            const std::vector<Member>& members);

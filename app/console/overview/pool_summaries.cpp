@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "core/history/ranking.hpp"
-
 namespace poolscope {
 
 using namespace std::chrono_literals;
@@ -30,8 +28,7 @@ std::optional<double> urgency_of(const Session& session, const std::vector<Membe
   std::optional<double> worst;
   for (const Member& member : members) {
     const Trend* trend = session.timeline().trend(member.key());
-    worst =
-        std::max<std::optional<double>>(worst, urgency(*member.instance, *member.sample, trend));
+    worst = std::max<std::optional<double>>(worst, urgency_of(session, member, trend));
   }
   return worst;
 }

@@ -1,9 +1,9 @@
 #include "console/pool/findings_banner.hpp"
 
 #include "console/look/words.hpp"
+#include "console/overview/pool_cells.hpp"
 #include "console/pool/finding_words.hpp"
 #include "core/diagnosis/diagnosis.hpp"
-#include "core/history/ranking.hpp"
 
 namespace poolscope {
 namespace {
@@ -46,9 +46,8 @@ void FindingsBanner::refresh(std::vector<Member> members, std::optional<WallTime
     std::vector<std::pair<int, Member>> ranked;
     ranked.reserve(members.size());
     for (const Member& member : members) {
-      ranked.emplace_back(
-          urgency(*member.instance, *member.sample, session_.timeline().trend(member.key())),
-          member);
+      ranked.emplace_back(urgency_of(session_, member, session_.timeline().trend(member.key())),
+                          member);
     }
     std::ranges::stable_sort(ranked, std::greater(), &std::pair<int, Member>::first);
     members.resize(most_diagnosed);

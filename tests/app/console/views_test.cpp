@@ -96,6 +96,17 @@ TEST_F(Views, ARangeIsSavedAndReplayedReadOnly) {
   EXPECT_FALSE(replay.find<TimeCharts>("charts").shown().lanes[0].curves[0].points.empty());
 }
 
+TEST_F(Views, TheOverviewOfARecordingPutsTheWorstFirstToo) {
+  ASSERT_EQ(ctl({"set", "shop/orders", "alarm.sustain=0s"}).status, 0);
+  shop.write_line("hold 19");
+  ASSERT_TRUE(console.says("queue alarm", "queue"));
+  ASSERT_EQ(ctl({"record", home / "both.poolscope", "--for", "2s"}).status, 0);
+  const Driver replay(
+      std::make_unique<Session>(std::make_shared<Recording>(home / "both.poolscope"), "both"));
+  ASSERT_TRUE(replay.says("overview", "mail"));
+  EXPECT_TRUE(replay.text("overview").section('\n', 0, 0).contains("orders"));
+}
+
 TEST_F(Views, EveryViewFitsASmallScreenAndEveryControlHasAName) {
   for (const char* keys : {"Alt+1", "Alt+2", "Alt+3", "Alt+4", "Ctrl+1", "Ctrl+2", "Ctrl+N"}) {
     console.press(QKeySequence(keys));
