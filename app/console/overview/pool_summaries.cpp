@@ -16,7 +16,7 @@ Tally tally_of(const Session& session, const std::vector<Member>& members) {
   Tally tally;
   for (const Member& member : members) {
     tally.alarmed += session.alarms_of(member).empty() ? 0 : 1;
-    if (!session.is_current(*member.instance)) continue;
+    if (!session.is_current(*member.instance) || !member.sample->error.empty()) continue;
     if (const Trend* trend = session.timeline().trend(member.key())) {
       tally.add({0, trend->latest.throughput(), trend->latest.rate(trend->latest.rejected)});
     }

@@ -1,5 +1,6 @@
 // What the console does not know, or knows no longer, it does not state.
 
+#include <QLabel>
 #include <atomic>
 
 #include <poolscope/poolscope.hpp>
@@ -88,6 +89,17 @@ TEST_F(ForeignPool, AnEstimatedWaitIsCalledSoInTheDetail) {
   EXPECT_TRUE(std::ranges::any_of(console.window().findChildren<QWidget*>(), [](QWidget* widget) {
     return widget->accessibleName() == "Estimated wait time";
   }));
+}
+
+TEST_F(ForeignPool, ItsLastThroughputLeavesTheTilesOnceItIsUnreadable) {
+  const auto a_tile_has_a_rate = [&] {
+    return std::ranges::any_of(console.window().findChildren<QLabel*>(),
+                               [](QLabel* label) { return label->text().endsWith("/s"); });
+  };
+  ASSERT_TRUE(soon(a_tile_has_a_rate));
+  pool->fails = true;
+  ASSERT_TRUE(console.says("overview", "unreadable"));
+  EXPECT_TRUE(soon([&] { return !a_tile_has_a_rate(); }));
 }
 
 }  // namespace
