@@ -14,7 +14,7 @@ class Sheet : public QDialog {
     setObjectName("sheet");
     setWindowTitle(title);
     setLayout(body_);
-    body_->addLayout(column({new Label(title, Type::heading),
+    body_->addLayout(column({(new Label(title, Type::heading))->wrapping(),
                              (new Label(explanation, Type::body, Tone::muted))->wrapping()},
                             4));
   }

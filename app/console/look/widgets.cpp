@@ -5,8 +5,10 @@
 #include <QHelpEvent>
 #include <QPainter>
 #include <QStyle>
+#include <QTextLayout>
 #include <QTimer>
 #include <QToolTip>
+#include <QtMath>
 
 #include "console/look/words.hpp"
 
@@ -29,6 +31,23 @@ QBoxLayout* fill(QBoxLayout* box, std::initializer_list<Part> parts, int spacing
     }
   }
   return box;
+}
+
+/// Returns the height. Unlike QLabel, it breaks a word that no line can hold: a name, or a path.
+int wrap(QTextLayout& layout, int width) {
+  layout.setText(layout.text().replace('\n', QChar::LineSeparator));
+  QTextOption option;
+  option.setWrapMode(QTextOption::WrapAtWordBoundaryOrAnywhere);
+  layout.setTextOption(option);
+  layout.beginLayout();
+  int height = 0;
+  for (QTextLine line = layout.createLine(); line.isValid(); line = layout.createLine()) {
+    line.setLineWidth(width);
+    line.setPosition(QPoint(0, height));
+    height += qCeil(line.height());
+  }
+  layout.endLayout();
+  return height;
 }
 
 }  // namespace
@@ -55,11 +74,19 @@ Label* Label::wrapping() {
 
 QSize Label::minimumSizeHint() const { return {0, QLabel::minimumSizeHint().height()}; }
 
+int Label::heightForWidth(int width) const {
+  // Before the first layout there is no width, and a line for each letter would stretch the window.
+  if (!wordWrap() || width < 100) return QLabel::heightForWidth(width);
+  QTextLayout layout(text(), font());
+  return wrap(layout, width);
+}
+
 void Label::paintEvent(QPaintEvent* /*event*/) {
   QPainter painter(this);
   if (wordWrap()) {
     painter.setPen(theme().color(tone_));
-    painter.drawText(contentsRect(), static_cast<int>(alignment()) | Qt::TextWordWrap, text());
+    QTextLayout layout(text(), font());
+    layout.draw(&painter, QPoint(0, (height() - wrap(layout, width())) / 2));
   } else {
     // The hint is rounded down, so allow the last pixel.
     draw_text(painter, contentsRect().adjusted(0, 0, 1, 0), text(), type_, theme().color(tone_),

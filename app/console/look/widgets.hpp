@@ -24,6 +24,7 @@ class Label : public QLabel {
   Label* wrapping();
 
   QSize minimumSizeHint() const override;
+  int heightForWidth(int width) const override;
 
  protected:
   void paintEvent(QPaintEvent* event) override;
@@ -43,6 +44,7 @@ class BadgeLabel : public QWidget {
   const Badge& badge() const { return badge_; }
 
   QSize sizeHint() const override { return badge_.size(); }
+  QSize minimumSizeHint() const override { return Badge{{}, {}, badge_.symbol}.size(); }
 
  protected:
   void paintEvent(QPaintEvent* event) override;

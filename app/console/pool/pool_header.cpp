@@ -14,7 +14,11 @@ PoolHeader::PoolHeader(Session& session, const PoolKey& selection)
   link_->setObjectName("link state");
   trouble_->setObjectName("pool trouble");
   trouble_->add_beside(forget_);
-  QBoxLayout* title = row({new Label(qt(selection.pool), Type::title), 4, link_}, 6);
+  // A long name takes only the room that the badges leave.
+  auto* name = new Label(qt(selection.pool), Type::title);
+  name->setMaximumWidth(name->sizeHint().width());
+  name->setMinimumWidth(std::min(name->maximumWidth(), 120));
+  QBoxLayout* title = row({grow(name, 1000), 4, link_}, 6);
   for (const AlarmKind kind : alarms_worst_first) {
     title->addWidget(alarms_[kind] = new BadgeLabel);
     alarms_[kind]->setObjectName(qt(name_of(kind)) + " alarm");

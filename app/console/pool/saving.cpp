@@ -10,6 +10,7 @@
 #include "console/look/words.hpp"
 #include "core/recording/csv.hpp"
 #include "core/recording/recording.hpp"
+#include "model/text.hpp"
 
 namespace poolscope {
 namespace {
@@ -95,7 +96,9 @@ void save_as_png(QWidget& parent, Session& session, const QString& name, const Q
 }
 
 QString suggested_name(const PoolKey& selection, WallTime time) {
-  return QString(target_text(selection) + time_text(time, "-yyyyMMdd-HHmm"))
+  // A file's name holds 255 bytes, and three names can be longer.
+  return QString(qt(printable(target_text(selection).toStdString(), 200)) +
+                 time_text(time, "-yyyyMMdd-HHmm"))
       .replace(QRegularExpression("[@/\\s]"), "-");
 }
 

@@ -165,6 +165,27 @@ void RowView::paintEvent(QPaintEvent* event) {
                    empty_text_);
 }
 
+void RowView::resizeEvent(QResizeEvent* event) {
+  QTreeView::resizeEvent(event);
+  if (look_ == Look::list) return;
+  // The columns that share what is left hold the names. Rather than crush those, it scrolls.
+  constexpr int least_share = 130;
+  int left = viewport()->width();
+  std::vector<int> sharing;
+  for (int index = 0; index < model_->columnCount(); ++index) {
+    if (model_->columns()[index].width == 0) {
+      sharing.push_back(index);
+    } else {
+      left -= columnWidth(index);
+    }
+  }
+  const bool tight = left < least_share * std::ssize(sharing);
+  for (const int index : sharing) {
+    header()->setSectionResizeMode(index, tight ? QHeaderView::Interactive : QHeaderView::Stretch);
+    if (tight) header()->resizeSection(index, least_share);
+  }
+}
+
 void RowView::keyPressEvent(QKeyEvent* event) {
   const bool enter = event->key() == Qt::Key_Return || event->key() == Qt::Key_Enter;
   if (enter && on_open && currentIndex().isValid()) {

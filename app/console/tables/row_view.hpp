@@ -42,6 +42,7 @@ class RowView : public QTreeView {
                const QModelIndex& index) const override;
   void drawBranches(QPainter* painter, const QRect& area, const QModelIndex& index) const override;
   void paintEvent(QPaintEvent* event) override;
+  void resizeEvent(QResizeEvent* event) override;
   void keyPressEvent(QKeyEvent* event) override;
   bool viewportEvent(QEvent* event) override;
   void selectionChanged(const QItemSelection& selected, const QItemSelection& deselected) override;

@@ -187,7 +187,8 @@ void RolloutDialog::show_summary() {
   const bool may_send = idle && (!force_ || force_->isChecked());
   if (all > 0) {
     const Rollout::Member& canary = rollout_.members()[chosen()];
-    canary_->setText(Tr::tr("Try on %1 first").arg(qt(canary.key.instance).replace('&', "&&")));
+    QString name = fontMetrics().elidedText(qt(canary.key.instance), Qt::ElideMiddle, 300);
+    canary_->setText(Tr::tr("Try on %1 first").arg(name.replace('&', "&&")));
     canary_->setEnabled(may_send && canary.stage != Stage::applied);
   }
   canary_->setHidden(unsent < 2);

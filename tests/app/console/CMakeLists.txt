@@ -7,8 +7,8 @@ target_link_libraries(poolscope_console_driver PUBLIC poolscope_console poolscop
 
 poolscope_test(
   console
-  SOURCES alarms_test.cpp fleet_test.cpp review_test.cpp sliders_test.cpp tuning_test.cpp
-          unknowns_test.cpp views_test.cpp
+  SOURCES alarms_test.cpp fleet_test.cpp names_test.cpp review_test.cpp sliders_test.cpp
+          tuning_test.cpp unknowns_test.cpp views_test.cpp
   LIBRARIES poolscope::agent poolscope_console_driver poolscope_test_etcd Qt6::DBus Qt6::Test
   NEEDS etcd_host poolscope poolscopectl test_host)
 target_compile_definitions(
