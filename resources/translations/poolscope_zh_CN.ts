@@ -641,7 +641,7 @@
     </message>
     <message>
         <source>Apply stored overrides</source>
-        <translation>应用已保存的覆盖值</translation>
+        <translation>启用已保存的覆盖值</translation>
     </message>
     <message>
         <source>Attach</source>
