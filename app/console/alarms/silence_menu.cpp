@@ -13,10 +13,7 @@ using namespace std::chrono_literals;
 
 void fill(QMenu& menu, Session& session, const PoolKey& key) {
   menu.clear();
-  auto* reason = new QLineEdit;
-  reason->setPlaceholderText(Tr::tr("Reason, for the audit log"));
-  reason->setAccessibleName(reason->placeholderText());
-  reason->setMaxLength(300);
+  QLineEdit* reason = make_reason_box();
   reason->setMinimumWidth(220);
   auto* holder = new QWidgetAction(&menu);
   holder->setDefaultWidget(boxed(row({reason}, 0, {2, 2, 2, 6})));

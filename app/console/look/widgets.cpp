@@ -195,6 +195,15 @@ QLineEdit* make_search_box(const QString& name, Handler on_change) {
   return box;
 }
 
+QLineEdit* make_reason_box() {
+  auto* box = new QLineEdit;
+  box->setPlaceholderText(Tr::tr("Reason, for the audit log"));
+  box->setAccessibleName(box->placeholderText());
+  // At three bytes each, they stay within what an agent takes.
+  box->setMaxLength(300);
+  return box;
+}
+
 QWidget* make_rule() {
   auto* rule = new QWidget;
   rule->setObjectName("rule");

@@ -76,6 +76,7 @@ QPushButton* make_icon_button(const char* symbol, const QString& name, Handler o
 /// Copies `text()` to the clipboard, and says that it has.
 QPushButton* make_copy_button(std::function<QString()> text, const char* look = "plain");
 QLineEdit* make_search_box(const QString& name, Handler on_change);
+QLineEdit* make_reason_box();
 QWidget* make_rule();
 
 /// A tool tip that shows `text` as it is.

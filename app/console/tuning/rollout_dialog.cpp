@@ -70,9 +70,6 @@ RolloutDialog::RolloutDialog(Session& session, const PoolKey& selection, const C
       close_(make_button({}, [this] { reject(); })) {
   for (const Rollout::Member& member : rollout_.members()) reviewed_.push_back(member.seen);
 
-  reason_->setPlaceholderText(Tr::tr("Reason, for the audit log"));
-  reason_->setAccessibleName(reason_->placeholderText());
-  reason_->setMaxLength(300);
   reason_->setText(qt(change.reason));
   connect(reason_, &QLineEdit::textChanged, this,
           [this](const QString& text) { rollout_.set_reason(text.trimmed().toStdString()); });

@@ -38,7 +38,7 @@ class RolloutDialog : public Sheet {
   std::vector<std::shared_ptr<const PoolState>> reviewed_;
   TableCard* table_;
   Banner* summary_ = new Banner;
-  QLineEdit* reason_ = new QLineEdit;
+  QLineEdit* reason_ = make_reason_box();
   QCheckBox* force_ = nullptr;
   QPushButton* canary_;
   QPushButton* apply_;

@@ -75,9 +75,6 @@ SharedDialog::SharedDialog(Session& session, const PoolKey& selection, Change ch
       undo_(make_button(
           Tr::tr("Roll back"), [this] { write({.action = Action::undo}); }, "plain", "undo")),
       close_(make_button({}, [this] { reject(); })) {
-  reason_->setPlaceholderText(Tr::tr("Reason, for the audit log"));
-  reason_->setAccessibleName(reason_->placeholderText());
-  reason_->setMaxLength(300);
   reason_->setText(qt(change_.reason));
   summary_->setObjectName("shared summary");
   force_warning_->add_beside(force_);

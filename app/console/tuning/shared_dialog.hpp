@@ -49,7 +49,7 @@ class SharedDialog : public Sheet {
   Label* headline_ = new Label({}, Type::strong);
   TableCard* table_;
   Banner* summary_ = new Banner;
-  QLineEdit* reason_ = new QLineEdit;
+  QLineEdit* reason_ = make_reason_box();
   Banner* force_warning_ = new Banner;
   QCheckBox* force_;
   QPushButton* share_;

@@ -40,10 +40,7 @@ TuningPanel::TuningPanel(Session& session, const PoolKey& selection)
   });
   mode->setToolTip(
       Tr::tr("A trial reverts by itself unless you keep it, even if this console dies."));
-  auto* reason = new QLineEdit;
-  reason->setPlaceholderText(Tr::tr("Reason, for the audit log"));
-  reason->setAccessibleName(reason->placeholderText());
-  reason->setMaxLength(300);
+  QLineEdit* reason = make_reason_box();
   connect(reason, &QLineEdit::textChanged, this,
           [this](const QString& text) { tuner_.set_reason(text); });
 
