@@ -1,20 +1,14 @@
 #include "console/java/jvm_dialog.hpp"
 
-#include <QApplication>
 #include <QCheckBox>
-#include <QThreadPool>
 
+#include "console/background.hpp"
 #include "console/look/words.hpp"
 #include "console/tables/table_card.hpp"
 #include "model/setting_parser.hpp"
 
 namespace poolscope {
 namespace {
-
-void run_then(std::function<Handler()> work) {
-  QThreadPool::globalInstance()->start(
-      [work = std::move(work)] { QMetaObject::invokeMethod(qApp, work(), Qt::QueuedConnection); });
-}
 
 Row row_of(const JavaProcess& jvm) {
   Cell agent{.text = Tr::tr("not attached"), .tone = Tone::muted};
@@ -70,7 +64,11 @@ JvmDialog::JvmDialog(Session& session, QWidget* parent)
 void JvmDialog::look() {
   if (std::exchange(looking_, true)) return;
   const auto show = while_alive(this, [this](auto jvms) { show_jvms(std::move(jvms)); });
-  run_then([show] { return [show, jvms = list_java_processes()] { show(jvms); }; });
+  run_in_background([show] { return [show, jvms = list_java_processes()] { show(jvms); }; },
+                    while_alive(this, [this](const QString& why) {
+                      looking_ = false;
+                      list_->set_empty_text(why);
+                    }));
 }
 
 void JvmDialog::show_jvms(std::vector<JavaProcess> jvms) {
@@ -162,16 +160,14 @@ void JvmDialog::in_background(const QString& doing, const QString& failure,
     working_ = false;
     look();
   });
-  run_then([work = std::move(work), end]() -> Handler {
-    try {
-      return [next = work(), end] {
-        next();
-        end(QString());
-      };
-    } catch (const std::exception& error) {
-      return [end, why = qt(error.what())] { end(why); };
-    }
-  });
+  run_in_background(
+      [work = std::move(work), end] {
+        return [next = work(), end] {
+          next();
+          end(QString());
+        };
+      },
+      end);
 }
 
 }  // namespace poolscope

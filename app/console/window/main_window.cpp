@@ -5,9 +5,9 @@
 #include <QMenu>
 #include <QScreen>
 #include <QShortcut>
-#include <QThreadPool>
 
 #include "console/alarms/alarms_page.hpp"
+#include "console/background.hpp"
 #include "console/java/jvm_dialog.hpp"
 #include "console/look/words.hpp"
 #include "console/overview/overview_page.hpp"
@@ -239,20 +239,16 @@ void MainWindow::choose_recording() {
 void MainWindow::open_recording(const QString& path) {
   const auto fail =
       while_alive(this, [this](const QString& why) { session_->announce(Tone::critical, why); });
-  QThreadPool::globalInstance()->start([path, fail] {
-    Handler next;
-    try {
-      const auto read = std::make_shared<Recording>(path.toStdString());
-      next = [read, path] {
-        auto* window = new MainWindow(std::make_unique<Session>(read, QFileInfo(path).fileName()));
-        window->setAttribute(Qt::WA_DeleteOnClose);
-        window->show();
-      };
-    } catch (const std::exception& error) {
-      next = [fail, why = qt(error.what())] { fail(why); };
-    }
-    QMetaObject::invokeMethod(qApp, next, Qt::QueuedConnection);
-  });
+  run_in_background(
+      [path] {
+        return [path, read = std::make_shared<Recording>(path.toStdString())] {
+          auto* window =
+              new MainWindow(std::make_unique<Session>(read, QFileInfo(path).fileName()));
+          window->setAttribute(Qt::WA_DeleteOnClose);
+          window->show();
+        };
+      },
+      fail);
 }
 
 }  // namespace poolscope
