@@ -14,21 +14,25 @@ Cell time_cell(WallTime time) {
 
 std::vector<Row> firing_rows(Session& session) {
   std::vector<Row> rows;
-  for (const ActiveAlarm& active : session.alarms().active()) {
-    Cell figures{.text = alarm_text(active.alarm, active.detail)};
-    if (active.silence) figures.badges.push_back({Tr::tr("silenced"), Tone::muted, "bell-off"});
-    const Instance* instance = session.fleet()->find(active.key.owner());
-    if (instance && !session.is_current(*instance) && active.alarm.kind != AlarmKind::lost) {
-      figures.badges.push_back(badge_of(instance->state));
-    }
-    rows.push_back({active.key,
-                    static_cast<std::uint64_t>(active.alarm.kind),
-                    {{.badges = {badge_of(active.alarm.kind)}},
-                     {.text = target_text(active.key)},
-                     figures,
-                     time_cell(active.alarm.since)}});
-  }
+  for (ActiveAlarm& active : session.alarms().active())
+    rows.push_back({std::move(active.key), static_cast<std::uint64_t>(active.alarm.kind)});
   return rows;
+}
+
+std::vector<Cell> firing_cells(Session& session, const Row& row) {
+  const auto kind = static_cast<AlarmKind>(row.id);
+  const ActiveAlarm* active = session.alarms().find(row.key, kind);
+  std::vector<Cell> cells{{.badges = {badge_of(kind)}}, {.text = target_text(row.key)}, {}, {}};
+  // It has cleared since it was listed.
+  if (!active) return cells;
+  Cell& figures = cells[2] = {.text = alarm_text(active->alarm, active->detail)};
+  if (active->silence) figures.badges.push_back({Tr::tr("silenced"), Tone::muted, "bell-off"});
+  const Instance* instance = session.fleet()->find(row.key.owner());
+  if (instance && !session.is_current(*instance) && kind != AlarmKind::lost) {
+    figures.badges.push_back(badge_of(instance->state));
+  }
+  cells[3] = time_cell(active->alarm.since);
+  return cells;
 }
 
 std::vector<Row> silence_rows(const Session& session) {
@@ -77,7 +81,8 @@ AlarmsPage::AlarmsPage(Session& session, const OpenPool& open)
                              {Tr::tr("Pool"), 260},
                              {Tr::tr("Figures")},
                              {Tr::tr("Since"), 150}},
-                            Tr::tr("No alarm is firing."))),
+                            Tr::tr("No alarm is firing."),
+                            [&session](const Row& each) { return firing_cells(session, each); })),
       silences_(new TableCard(
           Tr::tr("Silences"),
           {{Tr::tr("Who"), 130}, {Tr::tr("Pool"), 260}, {Tr::tr("Reason")}, {Tr::tr("Until"), 150}},

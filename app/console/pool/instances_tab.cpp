@@ -33,7 +33,7 @@ InstancesTab::InstancesTab(Session& session, const PoolKey& selection, const Ope
                  {"max", 80},
                  {"capacity", 116},
                  {Tr::tr("Other differences")}},
-                Tr::tr("The pool is gone.")),
+                Tr::tr("The pool is gone."), [this](const Row& each) { return describe(each); }),
       session_(session),
       all_{selection.app, {}, selection.pool} {
   view().on_open = [open](const Row& chosen) { open(chosen.key); };
@@ -45,32 +45,36 @@ InstancesTab::InstancesTab(Session& session, const PoolKey& selection, const Ope
 
 void InstancesTab::refresh() {
   const std::vector<Member> members = session_.members(all_);
-  const Settings common = most_common(members);
-  const std::map<std::string, QString> outliers = outliers_of(session_, members);
-  constexpr std::array in_columns{Setting::core, Setting::max, Setting::capacity};
+  common_ = most_common(members);
+  outliers_ = outliers_of(session_, members);
   std::vector<Row> rows;
-  for (const Member& member : members) {
-    const Settings& settings = member.state().settings;
-    Row& added = rows.emplace_back(Row{
-        .key = member.key(),
-        .cells = {state_cell(session_, {member}), {.text = qt(member.instance->key.instance)}}});
-    for (const Setting setting : in_columns) {
-      const auto value = value_of(settings, setting);
-      Cell cell{.text = value_text(setting, value),
-                .tip = layer_text(source_of(member.state(), setting)),
-                .order = value};
-      if (value != value_of(common, setting))
-        cell.badges = {{std::exchange(cell.text, {}), Tone::warning, "outlier"}};
-      added.cells.push_back(cell);
-    }
-    Cell others{.text = change_text({}, without(difference(common, settings), in_columns)),
-                .tone = Tone::warning};
-    if (const auto found = outliers.find(member.instance->key.instance); found != outliers.end()) {
-      others.badges = {{found->second, Tone::warning, "outlier"}};
-    }
-    added.cells.push_back(others);
-  }
+  rows.reserve(members.size());
+  for (const Member& member : members) rows.push_back({member.key()});
   set_rows(std::move(rows));
+}
+
+std::vector<Cell> InstancesTab::describe(const Row& described) const {
+  const std::vector<Member> found = session_.members(described.key);
+  std::vector<Cell> cells{state_cell(session_, found), {.text = qt(described.key.instance)}};
+  if (found.empty()) return cells;
+  const PoolState& state = found.front().state();
+  constexpr std::array in_columns{Setting::core, Setting::max, Setting::capacity};
+  for (const Setting setting : in_columns) {
+    const auto value = value_of(state.settings, setting);
+    Cell cell{.text = value_text(setting, value),
+              .tip = layer_text(source_of(state, setting)),
+              .order = value};
+    if (value != value_of(common_, setting))
+      cell.badges = {{std::exchange(cell.text, {}), Tone::warning, "outlier"}};
+    cells.push_back(cell);
+  }
+  Cell others{.text = change_text({}, without(difference(common_, state.settings), in_columns)),
+              .tone = Tone::warning};
+  if (const auto why = outliers_.find(described.key.instance); why != outliers_.end()) {
+    others.badges = {{why->second, Tone::warning, "outlier"}};
+  }
+  cells.push_back(others);
+  return cells;
 }
 
 }  // namespace poolscope

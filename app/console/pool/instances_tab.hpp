@@ -14,8 +14,12 @@ class InstancesTab : public TableCard {
   void refresh();
 
  private:
+  std::vector<Cell> describe(const Row& described) const;
+
   Session& session_;
   PoolKey all_;
+  Settings common_;
+  std::map<std::string, QString> outliers_;
 };
 
 }  // namespace poolscope

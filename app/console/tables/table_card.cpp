@@ -6,8 +6,10 @@
 
 namespace poolscope {
 
-TableCard::TableCard(const QString& title, std::vector<Column> columns, const QString& empty_text)
-    : view_(new RowView(title, std::move(columns), RowView::Look::table)),
+TableCard::TableCard(const QString& title, std::vector<Column> columns, const QString& empty_text,
+                     RowModel::Describe describe)
+    : describe_(std::move(describe)),
+      view_(new RowView(title, std::move(columns), RowView::Look::table, describe_)),
       search_(make_search_box(Tr::tr("Search"), [this] { show_rows(); })),
       tools_(row({new Label(title, Type::strong), stretch, search_}, 8, {10, 8, 8, 2})),
       empty_text_(empty_text) {
@@ -31,15 +33,22 @@ void TableCard::add_tool(QWidget* widget) { tools_->insertWidget(tools_->count()
 
 void TableCard::show_rows() {
   const QStringList query = search_words(*search_);
+  const int by = view_->sort_column();
+  const bool needs_all_cells = describe_ && (by >= 0 || !query.isEmpty());
   std::vector<Row> shown;
-  for (const Row& each : rows_) {
+  shown.reserve(rows_.size());
+  for (Row& each : rows_) {
+    if (needs_all_cells && each.cells.empty()) {
+      each.cells = describe_(each);
+      each.cells.resize(view_->rows().columns().size());
+    }
     QString words;
     if (!query.isEmpty()) {
       for (const Cell& cell : each.cells) words += cell.words() + ' ';
     }
     if (matches_search(words, query)) shown.push_back(each);
   }
-  if (const int by = view_->sort_column(); by >= 0) {
+  if (by >= 0) {
     std::ranges::stable_sort(shown, [by](const Row& first, const Row& second) {
       const Cell& a = first.cells.at(by);
       const Cell& b = second.cells.at(by);

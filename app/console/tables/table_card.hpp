@@ -7,7 +7,9 @@ namespace poolscope {
 /// A small table with a title and a search box, which filters and sorts its rows by their cells.
 class TableCard : public QFrame {
  public:
-  TableCard(const QString& title, std::vector<Column> columns, const QString& empty_text);
+  /// With `describe`, rows come without cells, and get them when seen, searched or sorted.
+  TableCard(const QString& title, std::vector<Column> columns, const QString& empty_text,
+            RowModel::Describe describe = {});
 
   void set_rows(std::vector<Row> rows);
   /// What to say when there are no rows.
@@ -19,6 +21,7 @@ class TableCard : public QFrame {
  private:
   void show_rows();
 
+  RowModel::Describe describe_;
   RowView* view_;
   QLineEdit* search_;
   QBoxLayout* tools_;
