@@ -19,7 +19,7 @@ TrialBanner::TrialBanner(Session& session, PoolKey selection)
                        Tr::tr("The trial was reverted."));
       })) {
   setObjectName("trial");
-  add_below(boxed(row({shifts_[0], shifts_[1], shifts_[2], stretch}, 6, {0, 4, 0, 0})));
+  add_below(boxed(row({shifts_[0], shifts_[1], shifts_[2], compared_, stretch}, 6, {0, 4, 0, 0})));
   add_beside(revert_);
   add_beside(keep_);
 }
@@ -70,8 +70,15 @@ void TrialBanner::count_down() {
 
 void TrialBanner::refresh() {
   count_down();
-  const std::vector<Member> members = on_trial();
+  std::vector<Member> members = on_trial();
   if (members.empty()) return;
+  // Reading the history of each takes too long for a frame.
+  constexpr std::size_t most_compared = 32;
+  const std::size_t all = members.size();
+  members.resize(std::min(all, most_compared));
+  compared_->set(all > most_compared
+                     ? Badge{Tr::tr("%1 of %2 instances").arg(most_compared).arg(all)}
+                     : Badge{});
   const auto shifts = shifts_of(compare(session_, members, members.front().state().trial->started));
   for (std::size_t index = 0; index < shifts.size(); ++index) {
     const auto& [name, text, tone] = shifts.at(index);

@@ -21,6 +21,7 @@ class TrialBanner : public Banner {
   QPushButton* keep_;
   QPushButton* revert_;
   std::array<BadgeLabel*, 3> shifts_{new BadgeLabel, new BadgeLabel, new BadgeLabel};
+  BadgeLabel* compared_ = new BadgeLabel;
 };
 
 }  // namespace poolscope

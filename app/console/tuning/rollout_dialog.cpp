@@ -55,13 +55,14 @@ RolloutDialog::RolloutDialog(Session& session, const PoolKey& selection, const C
             explanation_of(change), parent),
       session_(session),
       rollout_(*session.fleet(), running(session.members(selection)), change,
-               [this] { refresh(); }),
+               [this] { refresh_soon(); }),
       table_(new TableCard(Tr::tr("Instances"),
                            {{Tr::tr("Instance"), 130},
                             {Tr::tr("Change"), 210},
                             {Tr::tr("Result"), 120},
                             {Tr::tr("Effect")}},
-                           Tr::tr("The pool is gone."))),
+                           Tr::tr("The pool is gone."),
+                           [this](const Row& each) { return cells_of(each.id); })),
       canary_(make_button({}, [this] { apply_to(chosen()); })),
       apply_(make_button(
           {}, [this] { apply_to_rest(); }, "primary")),
@@ -120,7 +121,7 @@ bool RolloutDialog::has_reverted(const Rollout::Member& member) const {
   return difference(now->state->settings, change.values) != Settings{};
 }
 
-Row RolloutDialog::row_of(std::size_t index) const {
+std::vector<Cell> RolloutDialog::cells_of(std::size_t index) const {
   const Rollout::Member& member = rollout_.members()[index];
   // A retry after a conflict would overwrite the newer values, so those are the ones to show.
   const PoolState& before = member.stage == Stage::failed ? *member.seen : *reviewed_[index];
@@ -142,13 +143,19 @@ Row RolloutDialog::row_of(std::size_t index) const {
   } else if (const auto problem = find_problem(overlaid(before.settings, after))) {
     effect = {.text = qt(*problem), .tone = Tone::warning};
   }
-  return {.id = index, .cells = {{.text = qt(member.key.instance)}, change, result, effect}};
+  return {{.text = qt(member.key.instance)}, change, result, effect};
+}
+
+// A thousand instances report two thousand steps, in bursts.
+void RolloutDialog::refresh_soon() {
+  if (std::exchange(is_refresh_due_, true)) return;
+  session_.post(while_alive(this, [this] { refresh(); }));
 }
 
 void RolloutDialog::refresh() {
-  std::vector<Row> rows;
-  rows.reserve(reviewed_.size());
-  for (std::size_t index = 0; index < reviewed_.size(); ++index) rows.push_back(row_of(index));
+  is_refresh_due_ = false;
+  std::vector<Row> rows(reviewed_.size());
+  for (std::size_t index = 0; index < rows.size(); ++index) rows[index].id = index;
   table_->set_rows(std::move(rows));
   show_summary();
 }

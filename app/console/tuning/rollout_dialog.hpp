@@ -12,7 +12,7 @@ class QCheckBox;
 namespace poolscope {
 
 class TableCard;
-struct Row;
+struct Cell;
 
 /// Takes a change to many instances from review, over one instance, to all, with a result for each.
 /// It is accepted if the change stands anywhere when it closes.
@@ -25,9 +25,10 @@ class RolloutDialog : public Sheet {
  private:
   void apply_to(std::size_t index);
   void apply_to_rest();
+  void refresh_soon();
   void refresh();
   void show_summary();
-  Row row_of(std::size_t index) const;
+  std::vector<Cell> cells_of(std::size_t index) const;
   /// Whether it took the change as a trial, which has since reverted.
   bool has_reverted(const Rollout::Member& member) const;
   std::size_t chosen() const;
@@ -45,6 +46,7 @@ class RolloutDialog : public Sheet {
   QPushButton* roll_back_;
   QPushButton* close_;
   QTimer ticker_;
+  bool is_refresh_due_ = false;
 };
 
 }  // namespace poolscope
