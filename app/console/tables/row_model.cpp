@@ -9,7 +9,9 @@
 namespace poolscope {
 namespace {
 
-auto identity_of(const Row& row) { return std::tie(row.id, row.key); }
+using Identity = std::tuple<const std::uint64_t&, const PoolKey&>;
+
+Identity identity_of(const Row& row) { return std::tie(row.id, row.key); }
 
 }  // namespace
 
@@ -18,7 +20,6 @@ struct RowModel::Node {
   Node* parent = nullptr;
   std::vector<Node> children{};
   std::uint64_t described = 0;
-  std::map<std::tuple<const std::uint64_t&, const PoolKey&>, Node*> by_identity{};
 
   int position() const { return static_cast<int>(this - parent->children.data()); }
 
@@ -30,7 +31,7 @@ struct RowModel::Node {
 
   void take(std::vector<Row> rows) {
     children.resize(rows.size());
-    by_identity.clear();
+
     for (std::size_t index = 0; index < rows.size(); ++index) {
       Node& child = children[index];
       child.parent = this;
@@ -39,17 +40,20 @@ struct RowModel::Node {
     }
   }
 
-  /// The node of this tree that stands where `other` does in its own; null if there is none.
-  Node* counterpart_of(const Node& other) {
-    if (!other.parent) return this;
-    Node* above = counterpart_of(*other.parent);
-    if (!above) return nullptr;
-    if (above->by_identity.empty()) {
-      for (Node& child : above->children)
-        above->by_identity.emplace(identity_of(child.row), &child);
+  /// By their parent in an older tree, the nodes to look for.
+  using Sought = std::map<const Node*, std::map<Identity, const Node*>>;
+
+  /// Looks among its children for those of `old`, and so on down. Few are sought, among many.
+  void find_counterparts(const Node& old, const Sought& sought,
+                         std::map<const Node*, const Node*>& moved) const {
+    const auto wanted = sought.find(&old);
+    if (wanted == sought.end()) return;
+    for (const Node& child : children) {
+      const auto found = wanted->second.find(identity_of(child.row));
+      if (found == wanted->second.end()) continue;
+      moved[found->second] = &child;
+      child.find_counterparts(*found->second, sought, moved);
     }
-    const auto found = above->by_identity.find(identity_of(other.row));
-    return found == above->by_identity.end() ? nullptr : found->second;
   }
 };
 
@@ -78,9 +82,16 @@ void RowModel::set_rows(std::vector<Row> rows) {
   const std::unique_ptr<Node> old_root = std::exchange(root_, std::make_unique<Node>());
   root_->take(std::move(rows));
   const QModelIndexList before = persistentIndexList();
+  Node::Sought sought;
+  for (const QModelIndex& old : before) {
+    for (const Node* node = &node_at(old); node->parent; node = node->parent)
+      sought[node->parent].emplace(identity_of(node->row), node);
+  }
+  std::map<const Node*, const Node*> moved;
+  root_->find_counterparts(*old_root, sought, moved);
   QModelIndexList after;
   for (const QModelIndex& old : before) {
-    const Node* node = root_->counterpart_of(node_at(old));
+    const Node* node = moved[&node_at(old)];
     after.push_back(node ? createIndex(node->position(), old.column(), node) : QModelIndex());
   }
   changePersistentIndexList(before, after);
