@@ -22,6 +22,7 @@ poolscope_library(
   look/words.cpp
   overview/overview_page.cpp
   overview/pool_cells.cpp
+  overview/pool_groups.cpp
   overview/pool_summaries.cpp
   overview/welcome_page.cpp
   pool/chart_source.cpp

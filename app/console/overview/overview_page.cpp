@@ -15,23 +15,22 @@ constexpr int first_figure_column = 2;
 /// The `Row::id` of an instance beneath its pool's total.
 constexpr std::uint64_t beneath_total = 1;
 
-using Ranked = std::pair<std::optional<double>, Row>;
+template <class Item>
+using Ranked = std::vector<std::pair<std::optional<double>, const Item*>>;
 
-/// Rows that tie, or have no figure to sort by, keep the order of their names.
-std::vector<Row> in_order(std::vector<Ranked> ranked, bool descending, bool by_name) {
-  if (by_name) {
-    std::ranges::stable_sort(ranked, {},
-                             [](const Ranked& each) -> auto& { return each.second.key.pool; });
+/// As the headings of `table` say. Those that tie, or have no figure, keep the order of their
+/// names.
+template <class Item>
+void put_in_order(Ranked<Item>& ranked, const RowView& table, auto name_of) {
+  const bool descending = table.sort_column() < state_column || table.sorts_descending();
+  if (table.sort_column() == name_column) {
+    std::ranges::stable_sort(ranked, {}, [&](const auto& each) { return name_of(*each.second); });
     if (descending) std::ranges::reverse(ranked);
   } else {
-    std::ranges::stable_sort(ranked, [&](const Ranked& a, const Ranked& b) {
+    std::ranges::stable_sort(ranked, [&](const auto& a, const auto& b) {
       return descending || !a.first || !b.first ? a.first > b.first : a.first < b.first;
     });
   }
-  std::vector<Row> rows;
-  rows.reserve(ranked.size());
-  for (Ranked& each : ranked) rows.push_back(std::move(each.second));
-  return rows;
 }
 
 PoolKey total_key(const std::vector<Member>& members) {
@@ -62,7 +61,7 @@ QString why_empty(const Session& session) {
 OverviewPage::OverviewPage(Session& session, const OpenPool& open, const Handler& show_connections)
     : session_(session),
       search_(
-          make_search_box(Tr::tr("Search apps, instances and pools"), [this] { list_pools(); })),
+          make_search_box(Tr::tr("Search apps, instances and pools"), [this] { show_pools(); })),
       table_(new RowView(Tr::tr("Pools"),
                          {{Tr::tr("State"), 184},
                           {Tr::tr("Pool")},
@@ -79,10 +78,10 @@ OverviewPage::OverviewPage(Session& session, const OpenPool& open, const Handler
   table_->setRootIsDecorated(true);
   table_->setTreePosition(name_column);
   table_->on_open = [open](const Row& chosen) { open(chosen.key); };
-  table_->make_sortable([this] { list_pools(); });
+  table_->make_sortable([this] { show_pools(); });
   connect(table_, &QTreeView::expanded, this, [this](const QModelIndex& index) {
     unfolded_.insert(table_->rows().row_at(index).key);
-    session_.post(while_alive(this, [this] { list_pools(); }));
+    session_.post(while_alive(this, [this] { show_pools(); }));
   });
   connect(table_, &QTreeView::collapsed, this,
           [this](const QModelIndex& index) { unfolded_.erase(table_->rows().row_at(index).key); });
@@ -115,15 +114,9 @@ QWidget* OverviewPage::make_tile(std::size_t index, const QString& title) {
 
 void OverviewPage::refresh() {
   outliers_.clear();
-  Groups all = groups();
-  show_totals(all);
   // Rows do not move from under a pointer that is on its way to one.
-  if (std::exchange(listed_shape_, session_.shape()) == session_.shape() &&
-      table_->is_pointed_at()) {
-    table_->refresh();
-  } else {
-    list_pools(std::move(all));
-  }
+  show_pools(std::exchange(listed_shape_, session_.shape()) != session_.shape() ||
+             !table_->is_pointed_at());
   show_trouble();
 }
 
@@ -141,25 +134,42 @@ void OverviewPage::show_trouble() {
   }
 }
 
-OverviewPage::Groups OverviewPage::groups() const {
-  Groups all;
-  for (const auto& [key, instance] : session_.instances()) {
-    for (const auto& [name, sample] : instance.pools)
-      all[{key.app, name}].push_back({&instance, &sample});
-  }
-  return all;
-}
-
-void OverviewPage::show_totals(const Groups& all) {
-  std::set<std::string_view> apps;
-  for (const auto& [key, instance] : session_.instances()) apps.insert(key.app);
+void OverviewPage::show_pools(bool reorder) {
+  const QStringList query = search_words(*search_);
   std::size_t pools = 0;
   Tally tally;
-  for (const auto& [names, members] : all) {
+  Ranked<std::vector<Member>> ranked;
+  for (const auto& [members, found] : groups_.read(query)) {
+    const Standing standing = LargePoolSummaries::is_large(members.size())
+                                  ? large_.of(total_key(members)).standing
+                                  : standing_of(session_, members);
     pools += members.size();
-    tally.add(LargePoolSummaries::is_large(members.size()) ? large_.of(total_key(members)).tally
-                                                           : tally_of(session_, members));
+    tally.add(standing.tally);
+    if (!reorder || found.empty()) continue;
+    const bool is_known =
+        found.size() == members.size() && table_->sort_column() < first_figure_column;
+    ranked.emplace_back(is_known ? standing.urgency : order_of(found), &found);
   }
+  show_totals(pools, tally);
+  if (!reorder) {
+    table_->refresh();
+    return;
+  }
+
+  put_in_order(ranked, *table_, [](const std::vector<Member>& members) {
+    return std::string_view(members.front().sample->name);
+  });
+  std::vector<Row> rows;
+  rows.reserve(ranked.size());
+  for (const auto& [order, members] : ranked) rows.push_back(row_of(*members));
+  table_->set_empty_text(query.isEmpty() ? why_empty(session_)
+                                         : Tr::tr("Nothing matches the search."));
+  table_->set_rows(std::move(rows));
+}
+
+void OverviewPage::show_totals(std::size_t pools, const Tally& tally) {
+  std::set<std::string_view> apps;
+  for (const auto& [key, instance] : session_.instances()) apps.insert(key.app);
   const auto& [alarmed, throughput, rejections] = tally;
   QStringList about{
       Tr::tr("%n app(s)", nullptr, static_cast<int>(apps.size())),
@@ -177,59 +187,34 @@ void OverviewPage::show_totals(const Groups& all) {
   tiles_[3]->set_tone(rejections > 0 ? Tone::critical : Tone::plain);
 }
 
-std::optional<double> OverviewPage::order_of(const std::vector<Member>& members) const {
-  const int by = table_->sort_column();
-  if (by >= first_figure_column) {
-    return PoolFigures(session_, members)
-        .order(static_cast<PoolFigures::Which>(by - first_figure_column));
+std::optional<double> OverviewPage::order_of(const std::vector<Member>& members) {
+  const int figure = table_->sort_column() - first_figure_column;
+  if (LargePoolSummaries::is_large(members.size())) {
+    const PoolSummary& summary = large_.of(total_key(members));
+    return figure < 0 ? summary.standing.urgency : summary.orders.at(figure);
   }
-  return urgency_of(session_, members);
+  return figure < 0 ? standing_of(session_, members).urgency
+                    : PoolFigures(session_, members).order(static_cast<PoolFigures::Which>(figure));
 }
 
-std::vector<Row> OverviewPage::sorted(std::vector<Ranked> ranked) const {
-  const bool descending = table_->sort_column() < state_column || table_->sorts_descending();
-  return in_order(std::move(ranked), descending, table_->sort_column() == name_column);
-}
-
-std::vector<Row> OverviewPage::rows_beneath(const PoolKey& pool,
-                                            const std::vector<Member>& members) const {
+Row OverviewPage::row_of(const std::vector<Member>& members) {
+  if (members.size() == 1) return {members.front().key()};
+  Row total{total_key(members)};
   // One row makes it unfoldable. The rest are ranked once somebody looks.
-  if (LargePoolSummaries::is_large(members.size()) && !unfolded_.contains(pool)) {
-    return {Row{members.front().key(), beneath_total}};
+  if (!unfolded_.contains(total.key)) {
+    total.children.push_back({members.front().key(), beneath_total});
+    return total;
   }
-  std::vector<Ranked> instances;
-  instances.reserve(members.size());
-  for (const Member& member : members)
-    instances.emplace_back(order_of({member}), Row{member.key(), beneath_total});
-  return sorted(std::move(instances));
-}
-
-void OverviewPage::list_pools(Groups all) {
-  const QStringList query = search_words(*search_);
-  table_->set_empty_text(query.isEmpty() ? why_empty(session_)
-                                         : Tr::tr("Nothing matches the search."));
-  const auto is_left_out = [&](const Member& member) {
-    const PoolKey key = member.key();
-    return !matches_search(target_text(key) + ' ' + qt(key.app + '/' + key.pool), query);
-  };
-  const int by = table_->sort_column();
-  std::vector<Ranked> pools;
-  pools.reserve(all.size());
-  for (auto& [names, members] : all) {
-    if (!query.isEmpty()) std::erase_if(members, is_left_out);
-    if (members.empty()) continue;
-    Row pool{.key = members.size() > 1 ? total_key(members) : members.front().key()};
-    if (members.size() > 1) pool.children = rows_beneath(pool.key, members);
-    if (LargePoolSummaries::is_large(members.size())) {
-      const PoolSummary& summary = large_.of(pool.key);
-      pools.emplace_back(
-          by < first_figure_column ? summary.urgency : summary.orders.at(by - first_figure_column),
-          std::move(pool));
-    } else {
-      pools.emplace_back(order_of(members), std::move(pool));
-    }
-  }
-  table_->set_rows(sorted(std::move(pools)));
+  Ranked<Member> ranked;
+  ranked.reserve(members.size());
+  for (const Member& member : members) ranked.emplace_back(order_of({member}), &member);
+  put_in_order(ranked, *table_, [](const Member& member) {
+    return std::string_view(member.instance->key.instance);
+  });
+  total.children.reserve(ranked.size());
+  for (const auto& [order, member] : ranked)
+    total.children.push_back({member->key(), beneath_total});
+  return total;
 }
 
 std::vector<Cell> OverviewPage::describe(const Row& described) {

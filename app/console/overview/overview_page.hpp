@@ -1,6 +1,7 @@
 #pragma once
 
 #include "console/look/banner.hpp"
+#include "console/overview/pool_groups.hpp"
 #include "console/overview/pool_summaries.hpp"
 #include "console/page.hpp"
 #include "console/session.hpp"
@@ -19,19 +20,16 @@ class OverviewPage : public Page {
  private:
   QWidget* make_tile(std::size_t index, const QString& title);
   void show_trouble();
-  /// By app and pool.
-  using Groups = std::map<std::pair<std::string_view, std::string_view>, std::vector<Member>>;
-
-  Groups groups() const;
-  void show_totals(const Groups& all);
-  void list_pools() { list_pools(groups()); }
-  void list_pools(Groups all);
-  std::vector<Row> rows_beneath(const PoolKey& pool, const std::vector<Member>& members) const;
-  std::vector<Row> sorted(std::vector<std::pair<std::optional<double>, Row>> ranked) const;
-  std::optional<double> order_of(const std::vector<Member>& members) const;
+  /// Shows the tiles, and with `reorder` lists the pools anew.
+  void show_pools(bool reorder = true);
+  void show_totals(std::size_t pools, const Tally& tally);
+  Row row_of(const std::vector<Member>& members);
+  /// By the column chosen, or else its urgency.
+  std::optional<double> order_of(const std::vector<Member>& members);
   std::vector<Cell> describe(const Row& described);
 
   Session& session_;
+  PoolGroups groups_{session_};
   LargePoolSummaries large_{session_};
   std::set<PoolKey> unfolded_;
   QLineEdit* search_;

@@ -98,28 +98,29 @@ std::map<std::string, QString> outliers_of(const Session& session,
 }
 
 PoolFigures::PoolFigures(const Session& session, const std::vector<Member>& members) {
-  std::vector<const Slice*> latest;
-  std::vector<const Slice*> recent;
   for (const Member& member : members) {
     const Trend* trend = session.timeline().trend(member.key());
     if (!trend || !session.is_current(*member.instance) || !member.sample->error.empty()) continue;
     trends_.push_back(trend);
-    latest.push_back(&trend->latest);
-    recent.push_back(&trend->recent);
     alarms_ |= mask_of(member.sample->alarms);
   }
-  latest_ = total(latest);
-  recent_ = total(recent);
+  if (trends_.size() < 2) return;
+  for (const auto part : {&Trend::latest, &Trend::recent}) {
+    std::vector<const Slice*> slices;
+    slices.reserve(trends_.size());
+    for (const Trend* trend : trends_) slices.push_back(&(trend->*part));
+    total_.*part = total(slices);
+  }
 }
 
 std::optional<double> PoolFigures::order(Which which) const {
   switch (which) {
-    case threads: return share(latest_.active, latest_.max);
-    case queue: return share(latest_.queued, latest_.capacity);
-    case throughput: return latest_.throughput();
-    case rejected: return latest_.rate(latest_.rejected);
-    case wait: return seconds_of(recent_.wait.percentile(0.99));
-    default: return seconds_of(recent_.run.percentile(0.99));
+    case threads: return share(latest().active, latest().max);
+    case queue: return share(latest().queued, latest().capacity);
+    case throughput: return latest().throughput();
+    case rejected: return latest().rate(latest().rejected);
+    case wait: return seconds_of(recent().wait.percentile(0.99));
+    default: return seconds_of(recent().run.percentile(0.99));
   }
 }
 
@@ -142,9 +143,9 @@ Cell PoolFigures::cell(Which which) const {
     cell.tip = Tr::tr("Mean of the last second. Recent peak: %1").arg(number_text(peak));
   };
   if (which == threads) {
-    load(latest_.active, recent_.peak_active, latest_.max);
+    load(latest().active, recent().peak_active, latest().max);
   } else if (which == queue) {
-    load(latest_.queued, recent_.peak_queued, latest_.capacity);
+    load(latest().queued, recent().peak_queued, latest().capacity);
   } else if (which == throughput || which == rejected) {
     cell.text = rate_text(figure);
     cell.sparkline =

@@ -36,9 +36,12 @@ struct PoolFigures {
  private:
   std::vector<double> sparkline(float TrendPoint::* figure) const;
 
+  const Slice& latest() const { return trends_.size() == 1 ? trends_[0]->latest : total_.latest; }
+  const Slice& recent() const { return trends_.size() == 1 ? trends_[0]->recent : total_.recent; }
+
   std::vector<const Trend*> trends_;
-  Slice latest_;
-  Slice recent_;
+  /// Only of several: adding up takes most of the time of sorting by a figure.
+  Trend total_;
   AlarmMask alarms_ = 0;
 };
 

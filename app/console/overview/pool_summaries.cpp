@@ -12,30 +12,22 @@ void Tally::add(const Tally& other) {
   if (other.rejections) rejections = rejections.value_or(0) + *other.rejections;
 }
 
-Tally tally_of(const Session& session, const std::vector<Member>& members) {
-  Tally tally;
-  for (const Member& member : members) {
-    tally.alarmed += session.alarms_of(member).empty() ? 0 : 1;
-    if (!session.is_current(*member.instance) || !member.sample->error.empty()) continue;
-    if (const Trend* trend = session.timeline().trend(member.key())) {
-      tally.add({0, trend->latest.throughput(), trend->latest.rate(trend->latest.rejected)});
-    }
-  }
-  return tally;
-}
-
-std::optional<double> urgency_of(const Session& session, const std::vector<Member>& members) {
-  std::optional<double> worst;
+Standing standing_of(const Session& session, const std::vector<Member>& members) {
+  Standing standing;
+  auto& [tally, worst] = standing;
   for (const Member& member : members) {
     const Trend* trend = session.timeline().trend(member.key());
     worst = std::max<std::optional<double>>(worst, urgency_of(session, member, trend));
+    tally.alarmed += session.alarms_of(member).empty() ? 0 : 1;
+    if (trend && session.is_current(*member.instance) && member.sample->error.empty()) {
+      tally.add({0, trend->latest.throughput(), trend->latest.rate(trend->latest.rejected)});
+    }
   }
-  return worst;
+  return standing;
 }
 
 PoolSummary::PoolSummary(const Session& session, const std::vector<Member>& members)
-    : tally(tally_of(session, members)),
-      urgency(urgency_of(session, members)),
+    : standing(standing_of(session, members)),
       state(state_cell(session, members)),
       outliers(outliers_of(session, members)) {
   const PoolFigures all(session, members);

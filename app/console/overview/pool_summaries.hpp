@@ -15,17 +15,21 @@ struct Tally {
   void add(const Tally& other);
 };
 
-Tally tally_of(const Session& session, const std::vector<Member>& members);
-/// That of the worst member.
-std::optional<double> urgency_of(const Session& session, const std::vector<Member>& members);
+/// What the overview needs of every pool, in view or not.
+struct Standing {
+  Tally tally{};
+  /// That of the worst member.
+  std::optional<double> urgency{};
+};
+
+Standing standing_of(const Session& session, const std::vector<Member>& members);
 
 /// All that the overview shows of one pool, over its instances.
 struct PoolSummary {
   PoolSummary(const Session& session, const std::vector<Member>& members);
 
   SteadyTime made = std::chrono::steady_clock::now();
-  Tally tally;
-  std::optional<double> urgency;
+  Standing standing;
   std::array<std::optional<double>, PoolFigures::count> orders{};
   Cell state;
   std::vector<Cell> figures;
