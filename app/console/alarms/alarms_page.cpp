@@ -78,19 +78,25 @@ AlarmsPage::AlarmsPage(Session& session, const OpenPool& open)
     : session_(session),
       firing_(new TableCard(Tr::tr("Firing"),
                             {{Tr::tr("Alarm"), 130},
-                             {Tr::tr("Pool"), 260},
+                             column_of_names(Tr::tr("Pool"), 260),
                              {Tr::tr("Figures")},
                              {Tr::tr("Since"), 150}},
                             Tr::tr("No alarm is firing."),
                             [&session](const Row& each) { return firing_cells(session, each); })),
       silences_(new TableCard(
           Tr::tr("Silences"),
-          {{Tr::tr("Who"), 130}, {Tr::tr("Pool"), 260}, {Tr::tr("Reason")}, {Tr::tr("Until"), 150}},
+          {{Tr::tr("Who"), 130},
+           column_of_names(Tr::tr("Pool"), 260),
+           {Tr::tr("Reason")},
+           {Tr::tr("Until"), 150}},
           Tr::tr(
               "No pool is silenced. A silence stops notifications in every console and monitor."))),
       history_(new TableCard(
           Tr::tr("History"),
-          {{Tr::tr("Event"), 130}, {Tr::tr("Pool"), 260}, {Tr::tr("Alarm")}, {Tr::tr("When"), 150}},
+          {{Tr::tr("Event"), 130},
+           column_of_names(Tr::tr("Pool"), 260),
+           {Tr::tr("Alarm")},
+           {Tr::tr("When"), 150}},
           Tr::tr("No alarm has fired since this console started. Earlier ones are marked on each "
                  "pool's charts."))),
       silence_(make_button(Tr::tr("Silence…"), {}, "plain", "bell-off")),

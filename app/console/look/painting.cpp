@@ -90,12 +90,11 @@ int Badge::draw(QPainter& painter, const QRect& room) const {
 }
 
 int draw_text(QPainter& painter, const QRect& room, const QString& text, Type type,
-              const QColor& color, Qt::Alignment side) {
+              const QColor& color, Qt::Alignment side, Qt::TextElideMode cut) {
   if (text.isEmpty() || room.width() <= 0) return 0;
   const Shaped* shown = &shaped(text, type);
   if (shown->width > room.width()) {
-    shown =
-        &shaped(QFontMetrics(font_of(type)).elidedText(text, Qt::ElideRight, room.width()), type);
+    shown = &shaped(QFontMetrics(font_of(type)).elidedText(text, cut, room.width()), type);
   }
   int left = room.left();
   if (side & Qt::AlignRight) left += room.width() - shown->width;

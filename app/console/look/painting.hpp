@@ -29,7 +29,8 @@ struct Badge {
 
 /// One line of text, elided to fit and centred in the height. Returns the width used.
 int draw_text(QPainter& painter, const QRect& room, const QString& text, Type type,
-              const QColor& color, Qt::Alignment side = Qt::AlignLeft);
+              const QColor& color, Qt::Alignment side = Qt::AlignLeft,
+              Qt::TextElideMode cut = Qt::ElideRight);
 int text_width(const QString& text, Type type);
 
 void fill_rounded(QPainter& painter, const QRectF& area, double radius, const QColor& fill,

@@ -64,7 +64,7 @@ OverviewPage::OverviewPage(Session& session, const OpenPool& open, const Handler
           make_search_box(Tr::tr("Search apps, instances and pools"), [this] { show_pools(); })),
       table_(new RowView(Tr::tr("Pools"),
                          {{Tr::tr("State"), 184},
-                          {Tr::tr("Pool")},
+                          column_of_names(Tr::tr("Pool")),
                           {Tr::tr("Active threads"), 124},
                           {Tr::tr("Queue"), 130},
                           {Tr::tr("Throughput"), 156, Qt::AlignRight},

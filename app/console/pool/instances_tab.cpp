@@ -28,7 +28,7 @@ Settings most_common(const std::vector<Member>& members) {
 InstancesTab::InstancesTab(Session& session, const PoolKey& selection, const OpenPool& open)
     : TableCard(Tr::tr("Instances"),
                 {{Tr::tr("State"), 124},
-                 {Tr::tr("Instance"), 130},
+                 column_of_names(Tr::tr("Instance"), 130),
                  {"core", 80},
                  {"max", 80},
                  {"capacity", 116},

@@ -68,7 +68,8 @@ void draw_badges(QPainter& painter, QRect area, const std::vector<Badge>& badges
 
 }  // namespace
 
-void draw_cell(QPainter& painter, QRect area, const Cell& cell, Qt::Alignment side) {
+void draw_cell(QPainter& painter, QRect area, const Cell& cell, const Column& column) {
+  const Qt::Alignment side = column.side;
   const bool tall = area.height() >= tall_row;
   const int middle = area.top() + area.height() / 2;
   if (cell.symbol) {
@@ -104,7 +105,7 @@ void draw_cell(QPainter& painter, QRect area, const Cell& cell, Qt::Alignment si
                              ? 0
                              : std::min(badges[0].size().width() + 8, area.width() / 2);
   const int used = draw_text(painter, area.adjusted(0, 0, -for_badges, 0), cell.text, cell.type,
-                             theme().color(cell.tone), side);
+                             theme().color(cell.tone), side, column.cut);
   if (used > 0) area.setLeft(area.left() + used + 6);
   if (cell.bar || !tall) {
     const int noted = draw_text(painter, area.adjusted(-2, 0, -for_badges, 0), cell.note,

@@ -6,6 +6,6 @@ namespace poolscope {
 
 inline constexpr int cell_padding = 10;
 
-void draw_cell(QPainter& painter, QRect area, const Cell& cell, Qt::Alignment side);
+void draw_cell(QPainter& painter, QRect area, const Cell& cell, const Column& column);
 
 }  // namespace poolscope

@@ -47,7 +47,14 @@ struct Column {
   int width = 0;
   /// `AlignJustify` puts the text on the left and a badge on the right.
   Qt::Alignment side = Qt::AlignLeft;
+  Qt::TextElideMode cut = Qt::ElideRight;
 };
+
+/// Names differ at their ends, as pods do, so one that is too long loses its middle.
+inline Column column_of_names(const QString& title, int width = 0,
+                              Qt::Alignment side = Qt::AlignLeft) {
+  return {title, width, side, Qt::ElideMiddle};
+}
 
 /// A tree of rows that is replaced whole. Only rows in view are ever described, so ten thousand
 /// cost little more than ten.

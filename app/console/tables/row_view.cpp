@@ -19,7 +19,7 @@ class CellDelegate : public QStyledItemDelegate {
              const QModelIndex& index) const override {
     const bool after_branch = view_.rootIsDecorated() && index.column() == view_.treePosition();
     draw_cell(*painter, option.rect.adjusted(after_branch ? 2 : cell_padding, 0, -cell_padding, 0),
-              view_.rows().cell_at(index), view_.rows().columns()[index.column()].side);
+              view_.rows().cell_at(index), view_.rows().columns()[index.column()]);
   }
 
   QSize sizeHint(const QStyleOptionViewItem& /*option*/,

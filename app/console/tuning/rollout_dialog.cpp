@@ -57,7 +57,7 @@ RolloutDialog::RolloutDialog(Session& session, const PoolKey& selection, const C
       rollout_(*session.fleet(), running(session.members(selection)), change,
                [this] { refresh_soon(); }),
       table_(new TableCard(Tr::tr("Instances"),
-                           {{Tr::tr("Instance"), 130},
+                           {column_of_names(Tr::tr("Instance"), 130),
                             {Tr::tr("Change"), 210},
                             {Tr::tr("Result"), 120},
                             {Tr::tr("Effect")}},

@@ -64,7 +64,7 @@ SharedDialog::SharedDialog(Session& session, const PoolKey& selection, Change ch
       pool_{selection.app, "", selection.pool},
       change_(std::move(change)),
       table_(new TableCard(Tr::tr("Instances"),
-                           {{Tr::tr("Instance"), 130},
+                           {column_of_names(Tr::tr("Instance"), 130),
                             {Tr::tr("In force"), 170},
                             {Tr::tr("Result"), 130},
                             {Tr::tr("Why")}},

@@ -11,10 +11,11 @@ ConnectDialog::ConnectDialog(Session& session, QWidget* parent)
     : Sheet(Tr::tr("Connect to an agent"),
             Tr::tr("Your own agents on this machine appear by themselves."), parent),
       fleet_(*session.fleet()),
-      list_(new RowView(
-          Tr::tr("Connections"),
-          {{Tr::tr("State"), 130}, {Tr::tr("Address or command")}, {Tr::tr("Instance")}},
-          RowView::Look::table)),
+      list_(new RowView(Tr::tr("Connections"),
+                        {{Tr::tr("State"), 130},
+                         {Tr::tr("Address or command")},
+                         column_of_names(Tr::tr("Instance"))},
+                        RowView::Look::table)),
       remove_(make_button(Tr::tr("Remove"), [this] { remove_selected(); })) {
   address_->setObjectName("address");
   QPushButton* connect_button =

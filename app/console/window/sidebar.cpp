@@ -53,8 +53,9 @@ Sidebar::Sidebar(Session& session, const Actions& actions)
           Tr::tr("Overview"), [go = actions.go] { go({Place::overview}); }, "nav", "overview")),
       alarms_(make_button(
           Tr::tr("Alarms"), [go = actions.go] { go({Place::alarms}); }, "nav", "bell")),
-      list_(new RowView(Tr::tr("Apps, instances and pools"), {{.side = Qt::AlignJustify}},
-                        RowView::Look::list, [this](const Row& each) { return describe(each); })),
+      list_(new RowView(Tr::tr("Apps, instances and pools"),
+                        {column_of_names({}, 0, Qt::AlignJustify)}, RowView::Look::list,
+                        [this](const Row& each) { return describe(each); })),
       lock_(make_icon_button("unlock", Tr::tr("Lock the console (Ctrl+L)"), actions.toggle_lock)) {
   setObjectName("sidebar");
   setAttribute(Qt::WA_StyledBackground);

@@ -64,5 +64,19 @@ TEST_F(LongNames, StayLegibleInTheOverviewOfASmallWindow) {
   EXPECT_GE(overview.columnWidth(1), 120);
 }
 
+TEST_F(LongNames, ThatDifferOnlyAtTheEndLookDifferentInAList) {
+  PoolKey other = key;
+  other.pool.back() = '2';
+  ThreadPool second(other.pool, {.core = 1, .max = 1});
+  agent.publish(second);
+  ASSERT_TRUE(console.says("pool list", "W2"));
+  auto& list = console.find<RowView>("pool list");
+  const auto picture_of = [&](const PoolKey& wanted) {
+    const QModelIndex index = list.rows().find([&](const Row& row) { return row.key == wanted; });
+    return list.viewport()->grab(list.visualRect(index)).toImage();
+  };
+  EXPECT_TRUE(picture_of(key) != picture_of(other));
+}
+
 }  // namespace
 }  // namespace poolscope::testing
