@@ -1,6 +1,7 @@
 #include <QAbstractItemModelTester>
 #include <QAccessible>
 #include <QApplication>
+#include <QCheckBox>
 #include <QFileDialog>
 #include <QPainter>
 
@@ -133,6 +134,16 @@ TEST_F(Views, ThemeAndLanguageChangeAtOnceAndAreRemembered) {
   EXPECT_LT(console.window().grab().toImage().pixelColor(5, 300).lightness(), 50);
   EXPECT_EQ(Preferences().value("language"), "zh_CN");
   for (const SettingInfo& info : setting_table()) EXPECT_NE(help_text(info.id), qt(info.help));
+}
+
+TEST(DarkTheme, AnEmptyCheckBoxCanBeSeen) {
+  start_qt();
+  apply_theme(ThemeChoice::dark);
+  const QImage box = QCheckBox().grab().toImage();
+  int lightest = 0;
+  for (int x = 0; x < box.width(); ++x)
+    lightest = std::max(lightest, box.pixelColor(x, box.height() / 2).lightness());
+  EXPECT_GT(lightest, theme().window.lightness() + 60);
 }
 
 TEST(Translations, NoneIsUnfinished) {
