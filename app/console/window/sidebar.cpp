@@ -28,24 +28,17 @@ Row with_all_instances(Row app) {
   return app;
 }
 
-/// How many pools are in alarm, in the tone of the worst. An empty part of `where` takes in all.
-Badge alarm_count(const Session& session, const InstanceKey& where) {
-  int count = 0;
-  Severity worst = Severity::warning;
-  for (auto at = session.instances().lower_bound(where); at != session.instances().end(); ++at) {
-    if (!where.app.empty() && at->first.app != where.app) break;
-    if (!where.instance.empty() && at->first.instance != where.instance) break;
-    for (const auto& [name, sample] : at->second.pools) {
-      const std::vector<Alarm> alarms = session.alarms_of({&at->second, &sample});
-      count += alarms.empty() ? 0 : 1;
-      for (const Alarm& alarm : alarms) worst = std::max(worst, severity_of(alarm.kind));
-    }
-  }
-  return count == 0 ? Badge{}
-                    : Badge{QString::number(count), tone_of(worst), symbol_of(tone_of(worst))};
+}  // namespace
+
+void Sidebar::InAlarm::add(const InAlarm& other) {
+  pools += other.pools;
+  worst = std::max(worst, other.worst);
 }
 
-}  // namespace
+Badge Sidebar::InAlarm::badge() const {
+  if (pools == 0) return {};
+  return {QString::number(pools), tone_of(worst), symbol_of(tone_of(worst))};
+}
 
 Sidebar::Sidebar(Session& session, const Actions& actions)
     : session_(session),
@@ -105,10 +98,28 @@ Sidebar::Sidebar(Session& session, const Actions& actions)
 void Sidebar::refresh() {
   if (std::exchange(listed_shape_, session_.shape()) != session_.shape()) list_pools();
   list_->refresh();
-  alarm_count_->set(alarm_count(session_, {}));
+  count_alarms();
   lock_->setChecked(session_.locked());
   restyle(*lock_, {}, "icon", session_.locked() ? "lock" : "unlock");
   show_connections();
+}
+
+void Sidebar::count_alarms() {
+  in_alarm_.clear();
+  InAlarm all;
+  for (const auto& [key, instance] : session_.instances()) {
+    InAlarm here;
+    for (const auto& [name, sample] : instance.pools) {
+      const std::vector<Alarm> alarms = session_.alarms_of({&instance, &sample});
+      here.pools += alarms.empty() ? 0 : 1;
+      for (const Alarm& alarm : alarms) here.worst = std::max(here.worst, severity_of(alarm.kind));
+    }
+    if (here.pools == 0) continue;
+    in_alarm_[key] = here;
+    in_alarm_[{key.app}].add(here);
+    all.add(here);
+  }
+  alarm_count_->set(all.badge());
 }
 
 void Sidebar::show_connections() {
@@ -207,8 +218,8 @@ std::vector<Cell> Sidebar::describe(const Row& described) const {
   }
   const auto unfolded = unfolded_.find({described.id, key});
   if (cell.badges.empty() && (unfolded == unfolded_.end() || !unfolded->second)) {
-    if (const Badge count = alarm_count(session_, key.owner()); !count.text.isEmpty())
-      cell.badges = {count};
+    if (const auto found = in_alarm_.find(key.owner()); found != in_alarm_.end())
+      cell.badges = {found->second.badge()};
   }
   return {cell};
 }

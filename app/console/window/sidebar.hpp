@@ -34,7 +34,17 @@ class Sidebar : public QWidget {
   void show_place(const Place& place);
 
  private:
+  /// How many pools are in alarm, and the worst of their alarms.
+  struct InAlarm {
+    int pools = 0;
+    Severity worst = Severity::warning;
+
+    void add(const InAlarm& other);
+    Badge badge() const;
+  };
+
   void list_pools();
+  void count_alarms();
   void select_place();
   void show_connections();
   std::vector<Cell> describe(const Row& described) const;
@@ -48,6 +58,8 @@ class Sidebar : public QWidget {
   QPushButton* lock_;
   std::map<LinkState, BadgeLabel*> links_;
   BadgeLabel* note_ = new BadgeLabel;
+  /// Of each instance that has any, and under a key with no instance, of its app.
+  std::map<InstanceKey, InAlarm> in_alarm_;
   std::uint64_t listed_shape_ = 0;
   bool listing_ = false;
   /// The groups that have been listed before, and whether each is unfolded.

@@ -19,6 +19,9 @@ TEST_F(Alarms, OneIsListedSilencedAndResolvedIntoTheHistory) {
   EXPECT_TRUE(console.says("queue alarm", "queue"));
   EXPECT_FALSE(console.shown("run alarm"));
 
+  console.click_row("pool list", "shop");
+  EXPECT_TRUE(console.says("pool list", "shop 1"));
+
   console.press(QKeySequence("Ctrl+2"));
   console.click_row("Firing", "queue|shop@a/orders|");
   console.choose("Silence…", "Silence for 1h");
