@@ -28,8 +28,13 @@ class Fleet::Impl {
     for (News& item : news.take(patience)) {
       std::visit([this](auto& one) { take(std::move(one)); }, item);
     }
-    send_focus();
-    if (const SteadyTime now = std::chrono::steady_clock::now(); now >= next_expiry) {
+    const SteadyTime now = std::chrono::steady_clock::now();
+    // News comes in a hundred batches a second, and the focus may be on a thousand instances.
+    if (now >= next_focus) {
+      next_focus = now + 200us * std::ssize(focus);
+      send_focus();
+    }
+    if (now >= next_expiry) {
       next_expiry = now + 10s;
       roster.expire(now);
     }
@@ -80,6 +85,7 @@ class Fleet::Impl {
   std::map<std::uint64_t, std::vector<std::string>> focus_sent;
   std::map<std::uint64_t, PendingCommand> commands;
   std::map<std::uint64_t, std::function<void(Answer)>> queries;
+  SteadyTime next_focus{};
   SteadyTime next_expiry{};
   Network network;
 

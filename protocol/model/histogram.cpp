@@ -14,21 +14,11 @@ std::chrono::nanoseconds middle_of(int index) {
   return (Histogram::bucket_start(index) + Histogram::bucket_start(index + 1)) / 2;
 }
 
-/// `left + sign * right`, keeping only positive counts.
-Buckets combine(const Buckets& left, const Buckets& right, int sign) {
-  Buckets result;
-  result.reserve(std::max(left.size(), sign > 0 ? right.size() : 0));
-  auto l = left.begin();
-  auto r = right.begin();
-  while (l != left.end() || r != right.end()) {
-    const int index = std::min(l == left.end() ? Histogram::bucket_count : l->index,
-                               r == right.end() ? Histogram::bucket_count : r->index);
-    std::int64_t count = 0;
-    if (l != left.end() && l->index == index) count += l++->count;
-    if (r != right.end() && r->index == index) count += sign * r++->count;
-    if (count > 0) result.push_back({index, count});
-  }
-  return result;
+/// Moves `place` up to the bucket `index`, or to where it would be, and tells whether it is there.
+template <class Iterator>
+bool seek(Iterator& place, Iterator end, int index) {
+  while (place != end && place->index < index) ++place;
+  return place != end && place->index == index;
 }
 
 }  // namespace
@@ -48,13 +38,38 @@ void Histogram::record(std::chrono::nanoseconds duration, std::int64_t times) {
 
 Histogram& Histogram::operator+=(const Histogram& other) {
   if (other.empty()) return *this;
-  buckets_ = combine(buckets_, other.buckets_, 1);
+  if (empty()) return *this = other;
+  // In place, since a sum soon has nearly every bucket that is added to it.
+  Buckets missing;
+  auto place = buckets_.begin();
+  for (const Bucket& bucket : other.buckets_) {
+    if (seek(place, buckets_.end(), bucket.index)) {
+      place->count += bucket.count;
+    } else {
+      missing.push_back(bucket);
+    }
+  }
+  if (!missing.empty()) {
+    Buckets all(buckets_.size() + missing.size());
+    std::ranges::merge(buckets_, missing, all.begin(), {}, &Bucket::index, &Bucket::index);
+    buckets_ = std::move(all);
+  }
   total_seconds_ += other.total_seconds_;
   return *this;
 }
 
 Histogram Histogram::since(const Histogram& earlier) const {
-  Buckets added = combine(buckets_, earlier.buckets_, -1);
+  Buckets added = buckets_;
+  auto before = earlier.buckets_.begin();
+  auto kept_end = added.begin();
+  for (const Bucket& bucket : buckets_) {
+    const bool was_there = seek(before, earlier.buckets_.end(), bucket.index);
+    kept_end->index = bucket.index;
+    kept_end->count = bucket.count - (was_there ? before->count : 0);
+    // No branch, which would be unpredictable.
+    kept_end += static_cast<int>(kept_end->count > 0);
+  }
+  added.erase(kept_end, added.end());
   if (added.empty()) return {};
   return {std::move(added), std::max(0.0, total_seconds_ - earlier.total_seconds_)};
 }

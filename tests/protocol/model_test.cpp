@@ -112,6 +112,23 @@ TEST(Histogram, AddsAndSubtractsWithoutLoss) {
   EXPECT_FALSE(Histogram().percentile(0.5));
 }
 
+TEST(Histogram, ASumIsWhatRecordingBothWouldGive) {
+  std::mt19937 random(4);
+  for (int round = 0; round < 500; ++round) {
+    std::array<Histogram, 2> parts;
+    Histogram whole;
+    for (auto count = random() % 30; count > 0; --count) {
+      const Nanos duration(random() % 40);
+      parts.at(random() % 2).record(duration);
+      whole.record(duration);
+    }
+    Histogram sum = parts[0];
+    ASSERT_EQ((sum += parts[1]).buckets(), whole.buckets());
+    ASSERT_EQ(whole.since(parts[0]).buckets(), parts[1].buckets());
+    ASSERT_TRUE(parts[0].since(whole).empty());
+  }
+}
+
 PoolSample sample_at(Nanos time, std::int64_t completed, std::int64_t peak) {
   return {.clock = AgentTime(time),
           .time = WallTime(time),
