@@ -29,7 +29,7 @@ class Fleet::Impl {
       std::visit([this](auto& one) { take(std::move(one)); }, item);
     }
     const SteadyTime now = std::chrono::steady_clock::now();
-    // News comes in a hundred batches a second, and the focus may be on a thousand instances.
+    // A large fleet sends a thousand batches a second, and each pool in focus costs a look-up.
     if (now >= next_focus) {
       next_focus = now + 200us * std::ssize(focus);
       send_focus();
