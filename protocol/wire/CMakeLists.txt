@@ -20,7 +20,8 @@ add_custom_command(
   DEPENDS poolscope.fbs)
 
 poolscope_library(wire INSTALL address.cpp announcement.cpp decoder.cpp encoder.cpp files.cpp
-                  inbox.cpp json.cpp jvm_request.cpp keys.cpp paths.cpp shared_json.cpp ${generated})
+                  inbox.cpp json.cpp jvm_request.cpp keys.cpp paths.cpp received.cpp
+                  shared_json.cpp ${generated})
 target_include_directories(poolscope_wire SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR}
                                                          ${POOLSCOPE_FLATBUFFERS_INCLUDE})
 target_compile_definitions(poolscope_wire PRIVATE flatbuffers=poolscope_flatbuffers)

@@ -3,18 +3,14 @@
 
 #include "model/packing.hpp"
 #include "model/text.hpp"
-#include "poolscope_generated.h"
 #include "wire/codec.hpp"
+#include "wire/received.hpp"
 
 namespace poolscope {
 namespace {
 
 using Bytes = flatbuffers::Vector<std::uint8_t>;
 using Values = flatbuffers::Vector<const fb::Value*>;
-
-[[noreturn]] void malformed(const std::string& what) {
-  throw BadInput("malformed message: " + what);
-}
 
 template <class Enum>
 Enum enumerator(std::uint8_t number, Enum last, const char* what) {
@@ -262,34 +258,6 @@ class Decoder {
   }
 
   std::size_t unspent_;
-};
-
-/// A checked message, copied so that it is aligned.
-class Received {
- public:
-  Received(std::string_view bytes, std::size_t max_bytes) {
-    if (bytes.size() > max_bytes) {
-      malformed("it is longer than " + std::to_string(max_bytes) + " bytes");
-    }
-    bytes_.assign(bytes.begin(), bytes.end());
-    if (bytes.size() < 8 || !verify<fb::Version>()) malformed("it is not Poolscope's");
-    const auto version = flatbuffers::GetRoot<fb::Version>(bytes_.data())->version();
-    if (version != protocol_version) throw VersionMismatch(version);
-    if (!verify<fb::Envelope>()) malformed("its structure is broken");
-  }
-
-  const fb::Envelope* operator->() const { return fb::GetEnvelope(bytes_.data()); }
-
- private:
-  template <class Root>
-  bool verify() const {
-    // Tables may share storage, so their number is bounded to bound what decoding allocates.
-    const auto most_tables = static_cast<flatbuffers::uoffset_t>(bytes_.size() / 8 + 8);
-    return flatbuffers::Verifier(bytes_.data(), bytes_.size(), 16, most_tables)
-        .VerifyBuffer<Root>(fb::EnvelopeIdentifier());
-  }
-
-  std::vector<std::uint8_t> bytes_;
 };
 
 }  // namespace

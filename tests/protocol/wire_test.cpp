@@ -48,21 +48,41 @@ TEST(Codec, DamagedBytesAreReadOrRefusedAndNothingElse) {
   EXPECT_GT(refused, 1000);
 }
 
-TEST(Codec, ASmallMessageCannotNameOneLongTextOverAndOver) {
-  constexpr std::uint32_t names = 3000;
-  Subscribe subscribe{.focus = std::vector<std::string>(names, "x")};
-  subscribe.focus.front() = std::string(4000, 'a');
-  std::string bytes = encode(subscribe);
-  ASSERT_EQ(std::get<Subscribe>(decode_watcher_message(bytes)), subscribe);
+constexpr std::uint32_t repeats = 3000;
 
-  // A vector is its length, then the distance from each element to its string.
+/// Makes every element of the vector of that length lead to its first.
+std::string with_the_first_repeated(std::string bytes) {
+  // A vector is its length, then the distance from each element to its string or table.
   const std::size_t first = bytes.find(std::string("\xB8\x0B\0\0", 4)) + 4;
   std::uint32_t distance = 0;
   std::memcpy(&distance, &bytes.at(first), 4);
-  for (std::size_t i = 0; i < names; ++i, distance -= 4) {
+  for (std::size_t i = 0; i < repeats; ++i, distance -= 4) {
     std::memcpy(&bytes.at(first + 4 * i), &distance, 4);
   }
-  EXPECT_THAT(error_of([&] { decode_watcher_message(bytes); }), HasSubstr("repeats its parts"));
+  return bytes;
+}
+
+TEST(Codec, ASmallMessageCannotNameOneLongTextOverAndOver) {
+  Subscribe subscribe{.focus = std::vector<std::string>(repeats, "x")};
+  subscribe.focus.front() = std::string(4000, 'a');
+  const std::string bytes = encode(subscribe);
+  ASSERT_EQ(std::get<Subscribe>(decode_watcher_message(bytes)), subscribe);
+  EXPECT_THAT(error_of([&] { decode_watcher_message(with_the_first_repeated(bytes)); }),
+              HasSubstr("repeats its parts"));
+}
+
+TEST(Codec, OneLongListNamedOverAndOverIsRefusedBeforeItIsChecked) {
+  const std::vector<std::string> long_list(10'000, "x");
+  Answer answer{.stacks = std::vector<WorkerStack>(repeats)};
+  answer.stacks.front().frames = long_list;
+  Report report = sample_report();
+  report.pools.assign(repeats, {.name = "mail"});
+  report.pools.front().state = std::make_shared<PoolState>(PoolState{.problems = long_list});
+  for (const std::string& bytes : {encode(answer), encode(report)}) {
+    EXPECT_NO_THROW(decode_agent_message(bytes));
+    EXPECT_THAT(error_of([&] { decode_agent_message(with_the_first_repeated(bytes)); }),
+                HasSubstr("repeats its lists"));
+  }
 }
 
 TEST(Address, IsReadAsPasted) {
