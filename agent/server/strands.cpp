@@ -18,11 +18,14 @@ struct Strands::Shared : std::enable_shared_from_this<Shared> {
   std::chrono::steady_clock::time_point last_start;
   int threads = 0;
   int busy_threads = 0;
+  bool first_is_busy = false;
   bool closed = false;
 
   void add_thread() {
     try {
-      start_guest_thread(thread_name, [self = shared_from_this()] { self->run(); }).detach();
+      start_guest_thread(thread_name, [self = shared_from_this(), is_first = threads == 0] {
+        self->run(is_first);
+      }).detach();
       ++threads;
       last_start = std::chrono::steady_clock::now();
     } catch (const std::system_error&) {
@@ -30,14 +33,20 @@ struct Strands::Shared : std::enable_shared_from_this<Shared> {
     }
   }
 
-  void run() {
+  /// One idle thread is enough, and it is the first whenever that is free. Each successor would get
+  /// another of the allocator's arenas, and leave its peak there.
+  void run(bool is_first) {
     std::unique_lock lock(mutex);
-    // One idle thread is enough.
-    while (!closed && (!ready.empty() || threads - busy_threads == 1)) {
-      if (ready.empty()) {
+    while (!closed) {
+      if (!ready.empty()) {
+        if (is_first) first_is_busy = true;
+        run_next(lock);
+        if (is_first) first_is_busy = false;
+      } else if (is_first || (first_is_busy && threads - busy_threads == 1)) {
+        if (is_first && threads > 1) work_arrived.notify_all();
         work_arrived.wait(lock);
       } else {
-        run_next(lock);
+        break;
       }
     }
     --threads;

@@ -3,7 +3,8 @@ add_subdirectory(pool)
 if(POOLSCOPE_BUILD_AGENT)
   poolscope_test(
     agent
-    SOURCES control/journal_test.cpp control/pool_control_test.cpp telemetry/telemetry_test.cpp
+    SOURCES control/journal_test.cpp control/pool_control_test.cpp server/strands_test.cpp
+            telemetry/telemetry_test.cpp
     LIBRARIES poolscope::agent poolscope_agent_tree poolscope_test_support)
 endif()
 if(POOLSCOPE_BUILD_TOOLS)
