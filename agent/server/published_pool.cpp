@@ -6,6 +6,7 @@
 #include "model/bad_input.hpp"
 #include "model/text.hpp"
 #include "server/configuration.hpp"
+#include "wire/codec.hpp"
 
 namespace poolscope {
 namespace {
@@ -25,19 +26,19 @@ void trim(PoolStats& stats) {
   if (stats.tasks.size() > most_tasks) stats.tasks.resize(most_tasks);
 }
 
-Answer log_since(const AuditLog& log, WallTime since) {
-  Answer answer;
+std::string answer_with_log(const Query& query, const AuditLog& log) {
+  AnswerView answer{.id = query.id};
   for (const LoggedEntry& logged : log.entries()) {
-    if (logged.entry.time >= since) answer.log.push_back(logged.entry);
+    if (logged.entry.time >= query.since) answer.log.push_back(&logged.entry);
   }
-  return answer;
+  return encode_answer(answer);
 }
 
-Answer stacks_of(PoolAdapter& adapter) {
+std::string answer_with_stacks(const Query& query, PoolAdapter& adapter) {
   try {
-    return {.stacks = adapter.stacks()};
+    return encode(Answer{.id = query.id, .stacks = adapter.stacks()});
   } catch (const std::exception& error) {
-    return {.error = std::string("the pool said: ") + error.what()};
+    return encode(Answer{query.id, std::string("the pool said: ") + error.what()});
   }
 }
 
@@ -276,25 +277,25 @@ void PublishedPool::execute(Command command, std::string author, Role role,
   });
 }
 
-void PublishedPool::answer(const Query& query, std::function<void(Answer)> done) {
+void PublishedPool::answer(const Query& query, std::function<void(const std::string&)> done) {
   if (query.topic == Topic::past) {
-    done({.past = telemetry_.past().since(query.since)});
+    done(encode_answer({.id = query.id, .packed_past = telemetry_.past().since(query.since)}));
     return;
   }
   if (is_overloaded()) {
-    done({.error = std::string(overloaded)});
+    done(encode(Answer{query.id, std::string(overloaded)}));
     return;
   }
   ++jobs_;
   with_control(
       [this, query](PoolControl& control) {
-        return query.topic == Topic::log ? log_since(control.log(), query.since)
-                                         : stacks_of(adapter_);
+        return query.topic == Topic::log ? answer_with_log(query, control.log())
+                                         : answer_with_stacks(query, adapter_);
       },
-      [this, done = std::move(done)](Answer answer, const JournalRecord& record) {
+      [this, done = std::move(done)](const std::string& answer, const JournalRecord& record) {
         --jobs_;
         store(record);
-        done(std::move(answer));
+        done(answer);
       });
 }
 

@@ -52,7 +52,8 @@ class PublishedPool : public std::enable_shared_from_this<PublishedPool> {
   bool is_reading() const { return reading_since_.has_value(); }
   /// A viewer's command is logged as refused.
   void execute(Command command, std::string author, Role role, std::function<void(Reply)> done);
-  void answer(const Query& query, std::function<void(Answer)> done);
+  /// `done` gets an encoded `Answer`.
+  void answer(const Query& query, std::function<void(const std::string&)> done);
 
   const PoolSample& latest() const { return telemetry_.latest(); }
   /// The latest reading with the latest state, or an error if the adapter has hung.

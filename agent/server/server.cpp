@@ -177,16 +177,15 @@ void Server::handle(const Endpoint::Message& message, Command command, const Cli
 }
 
 void Server::handle(const Endpoint::Message& message, const Query& query) {
-  const auto respond = [this, route = message.route, id = query.id](Answer answer) {
-    answer.id = id;
-    access_.endpoint().send(route, encode(std::move(answer)));
+  const auto respond = [this, route = message.route](const std::string& answer) {
+    access_.endpoint().send(route, answer);
   };
   if (!quota_.take(message.route)) {
-    respond({.error = too_many_commands()});
+    respond(encode(Answer{query.id, too_many_commands()}));
   } else if (PublishedPool* pool = find(query.pool)) {
     pool->answer(query, respond);
   } else {
-    respond({.error = no_such_pool(query.pool)});
+    respond(encode(Answer{query.id, no_such_pool(query.pool)}));
   }
 }
 

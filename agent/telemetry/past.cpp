@@ -1,12 +1,42 @@
 #include "telemetry/past.hpp"
 
 #include <utility>
+#include <vector>
 
 #include "model/packing.hpp"
 
 namespace poolscope {
+namespace {
 
 using namespace std::chrono_literals;
+
+struct Span {
+  WallTime start;
+  WallTime end;
+  const std::string* packed;
+};
+
+/// Empty for one that no watcher would accept, made from an adapter's absurd figures.
+std::optional<Span> span_of(const std::string& packed) {
+  const auto slices = unpack_slices(packed);
+  if (!slices) return std::nullopt;
+  return Span{slices->front().start, slices->front().end, &packed};
+}
+
+/// Of the slices that end after `from` and start before `to`, newest first. Where the wall clock
+/// stepped back, two claim one time, and the later of them has it.
+std::vector<Span> spans_of(const std::deque<std::string>& slices, WallTime from, WallTime to) {
+  std::vector<Span> spans;
+  for (auto packed = slices.rbegin(); packed != slices.rend(); ++packed) {
+    const std::optional<Span> span = span_of(*packed);
+    if (!span) continue;
+    if (span->end <= from) break;
+    if (spans.empty() ? span->start < to : span->end <= spans.back().start) spans.push_back(*span);
+  }
+  return spans;
+}
+
+}  // namespace
 
 bool Past::Grain::breaks_before(const Slice& slice) const {
   return open.covered > 0ns && std::chrono::abs(slice.start - open.end) > length;
@@ -18,20 +48,6 @@ void Past::Grain::close() {
   closed.push_back(pack(std::exchange(open, {})));
   closed.back().shrink_to_fit();
   if (closed.size() > kept) closed.pop_front();
-}
-
-std::vector<Slice> Past::Grain::unpacked() const {
-  std::string bytes;
-  for (const std::string& slice : closed) bytes += slice;
-  std::vector<Slice> slices = unpack_slices(bytes).value_or(std::vector<Slice>());
-  // Where the wall clock stepped back, two slices claim one time, and the later of them has it.
-  auto kept_end = slices.begin();
-  for (Slice& slice : slices) {
-    while (kept_end != slices.begin() && std::prev(kept_end)->end > slice.start) --kept_end;
-    std::swap(*kept_end++, slice);
-  }
-  slices.erase(kept_end, slices.end());
-  return slices;
 }
 
 void Past::add(const Slice& slice) {
@@ -51,21 +67,19 @@ void Past::close_second() {
   seconds_.close();
 }
 
-std::vector<Slice> Past::since(WallTime time) const {
-  std::vector<Slice> seconds = seconds_.unpacked();
-  std::vector<Slice> result;
-  const auto take = [&](Slice& slice) {
-    if (slice.end > time && (result.empty() || slice.start >= result.back().end)) {
-      result.push_back(std::move(slice));
+std::string Past::since(WallTime time) const {
+  std::vector<Span> spans = spans_of(seconds_.closed, time, WallTime::max());
+  const auto oldest = spans.empty() ? std::nullopt : span_of(seconds_.closed.front());
+  if (oldest && oldest->start > time) {
+    const std::vector<Span> minutes = spans_of(minutes_.closed, time, spans.back().start);
+    while (!minutes.empty() && !spans.empty() && spans.back().start < minutes.front().end) {
+      spans.pop_back();
     }
-  };
-  if (!seconds.empty() && seconds.front().start > time) {
-    for (Slice& minute : minutes_.unpacked()) {
-      if (minute.start < seconds.front().start) take(minute);
-    }
+    spans.insert(spans.end(), minutes.begin(), minutes.end());
   }
-  for (Slice& second : seconds) take(second);
-  return result;
+  std::string bytes;
+  for (auto span = spans.rbegin(); span != spans.rend(); ++span) bytes += *span->packed;
+  return bytes;
 }
 
 }  // namespace poolscope

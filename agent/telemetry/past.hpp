@@ -3,7 +3,6 @@
 #include <cstddef>
 #include <deque>
 #include <string>
-#include <vector>
 
 #include "model/slice.hpp"
 
@@ -14,8 +13,8 @@ class Past {
  public:
   void add(const Slice& slice);
 
-  /// Oldest first, at the finest grain that is kept, without overlap.
-  std::vector<Slice> since(WallTime time) const;
+  /// Oldest first, at the finest grain that is kept, without overlap, and still packed.
+  std::string since(WallTime time) const;
 
  private:
   struct Grain {
@@ -28,7 +27,6 @@ class Past {
     bool breaks_before(const Slice& slice) const;
     bool is_full() const;
     void close();
-    std::vector<Slice> unpacked() const;
   };
 
   void close_second();

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "model/bad_input.hpp"
 #include "model/messages.hpp"
@@ -32,6 +33,15 @@ struct VersionMismatch : BadInput {
 
 std::string encode(const WatcherMessage& message);
 std::string encode(const AgentMessage& message);
+
+/// An `Answer` that refers to what the agent keeps. A copy would take megabytes of the host's heap.
+struct AnswerView {
+  std::uint64_t id = 0;
+  std::vector<const AuditEntry*> log{};
+  /// Slices as `pack` makes them, end to end.
+  std::string packed_past{};
+};
+std::string encode_answer(const AnswerView& answer);
 
 // These take untrusted bytes, and throw BadInput. All text that they return is `printable`.
 

@@ -184,6 +184,12 @@ class Encoder {
                             put_all(a.stacks));
   }
 
+  auto put(const AuditEntry* entry) { return put(*entry); }
+
+  auto put(const AnswerView* a) {
+    return fb::CreateAnswer(b_, a->id, 0, put_all(a->log), put_bytes(a->packed_past));
+  }
+
   auto put(const Refusal& r) { return fb::CreateRefusal(b_, put(r.reason)); }
   auto put(const Goodbye& /*goodbye*/) { return fb::CreateGoodbye(b_); }
 
@@ -194,5 +200,9 @@ class Encoder {
 
 std::string encode(const WatcherMessage& message) { return Encoder().finish(message); }
 std::string encode(const AgentMessage& message) { return Encoder().finish(message); }
+
+std::string encode_answer(const AnswerView& answer) {
+  return Encoder().finish(std::variant<const AnswerView*>(&answer));
+}
 
 }  // namespace poolscope

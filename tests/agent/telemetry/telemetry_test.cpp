@@ -1,3 +1,4 @@
+#include "model/packing.hpp"
 #include "support/matchers.hpp"
 #include "telemetry/pool_telemetry.hpp"
 
@@ -109,7 +110,7 @@ TEST_P(Telemetry, ThePastIsBoundedAndKeepsASpikeWithItsAlarm) {
   run(15min, {});
   EXPECT_EQ(telemetry.latest().minute_peak_queued, 0);
 
-  const std::vector<Slice> past = telemetry.past().since({});
+  const std::vector<Slice> past = unpack_slices(telemetry.past().since({})).value();
   EXPECT_LT(past.size(), 620);
   Slice all;
   for (const Slice& slice : past) {
@@ -122,11 +123,23 @@ TEST_P(Telemetry, ThePastIsBoundedAndKeepsASpikeWithItsAlarm) {
   EXPECT_NEAR(seconds_in(all.covered), 902, 2);
 }
 
+TEST_P(Telemetry, ThePastSinceATimeIsAsFineAsWhatIsKept) {
+  run(20min, {});
+  const auto since = [&](Nanos ago) {
+    return unpack_slices(telemetry.past().since(WallTime(time - ago))).value();
+  };
+  EXPECT_THAT(since(0s), ::testing::IsEmpty());
+  EXPECT_EQ(since(90s).size(), 90);
+  const std::vector<Slice> both_grains = since(15min);
+  EXPECT_NEAR(seconds_in(both_grains.front().covered), 60, 1);
+  EXPECT_NEAR(seconds_in(both_grains.back().end - both_grains.front().start), 930, 31);
+}
+
 TEST_P(Telemetry, ThePastGoesOnAfterTheWallClockStepsBack) {
   run(5min, {});
   wall_clock_step = -2min;
   run(10s, {.queued = 77});
-  const std::vector<Slice> past = telemetry.past().since({});
+  const std::vector<Slice> past = unpack_slices(telemetry.past().since({})).value();
   EXPECT_EQ(past.back().peak_queued, 77);
   EXPECT_NEAR(seconds_in(past.back().end - past.front().start), 190, 2);
 }
