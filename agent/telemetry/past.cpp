@@ -1,5 +1,6 @@
 #include "telemetry/past.hpp"
 
+#include <ranges>
 #include <utility>
 #include <vector>
 
@@ -27,8 +28,8 @@ std::optional<Span> span_of(const std::string& packed) {
 /// stepped back, two claim one time, and the later of them has it.
 std::vector<Span> spans_of(const std::deque<std::string>& slices, WallTime from, WallTime to) {
   std::vector<Span> spans;
-  for (auto packed = slices.rbegin(); packed != slices.rend(); ++packed) {
-    const std::optional<Span> span = span_of(*packed);
+  for (const std::string& packed : std::views::reverse(slices)) {
+    const std::optional<Span> span = span_of(packed);
     if (!span) continue;
     if (span->end <= from) break;
     if (spans.empty() ? span->start < to : span->end <= spans.back().start) spans.push_back(*span);
@@ -78,7 +79,7 @@ std::string Past::since(WallTime time) const {
     spans.insert(spans.end(), minutes.begin(), minutes.end());
   }
   std::string bytes;
-  for (auto span = spans.rbegin(); span != spans.rend(); ++span) bytes += *span->packed;
+  for (const Span& span : std::views::reverse(spans)) bytes += *span.packed;
   return bytes;
 }
 
