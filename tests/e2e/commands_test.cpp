@@ -38,8 +38,6 @@ TEST_F(Commands, AStoppedAgentThatWakesAfterTheExpiryRefuses) {
   command.expires -= long_wait - 100ms;
   const auto expired = std::chrono::steady_clock::now() + 200ms;
   shop->signal(SIGSTOP);
-  const std::string status = "/proc/" + std::to_string(shop->pid()) + "/status";
-  ASSERT_TRUE(eventually([&] { return read_file(status)->find("stopped") != std::string::npos; }));
   ASSERT_TRUE(eventually([&] { return std::chrono::steady_clock::now() > expired; }));
   watcher->send(command);
   shop->signal(SIGCONT);

@@ -96,6 +96,10 @@ Process::~Process() {
 
 void Process::signal(int number) const {
   if (!status_) kill(pid_, number);
+  // Its other threads run on until one of them has taken the signal.
+  siginfo_t stopped{};
+  if (number == SIGSTOP)
+    waitid(P_PID, static_cast<id_t>(pid_), &stopped, WSTOPPED | WEXITED | WNOWAIT);
 }
 
 void Process::write_line(const std::string& line) const {

@@ -28,6 +28,7 @@ class Process {
   ~Process();
 
   pid_t pid() const { return pid_; }
+  /// With SIGSTOP, it returns once the process has stopped.
   void signal(int number) const;
   void write_line(const std::string& line) const;
   void close_input() { input_ = {}; }
