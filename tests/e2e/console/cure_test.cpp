@@ -47,10 +47,16 @@ TEST(Cure, AdviceIsOneClickFromATrialThatEndsTheWaiting) {
   const Driver console;
   console.open(reports);
   ASSERT_TRUE(console.says("findings", "queue-hides-max"));
+  // The traffic is random, and advice from its first few tasks can be a thread short.
+  ASSERT_TRUE(soon([&] { return sample_of(console, reports).stats.completed >= 180; }));
   console.click("Try for 30 s");
   ASSERT_TRUE(console.says("trial", "reverts in"));
   console.click("Keep");
-  EXPECT_TRUE(soon([&] { return sample_of(console, reports).stats.queued == 0; }));
+  // Advice aims to clear a backlog in about a minute, which is all that one wait allows.
+  const auto queued = [&] { return sample_of(console, reports).stats.queued.value(); };
+  const auto backlog = queued();
+  ASSERT_TRUE(soon([&] { return queued() <= backlog / 2; }));
+  EXPECT_TRUE(soon([&] { return queued() == 0; }));
   EXPECT_FALSE(console.state(reports).overrides.empty());
 }
 
